@@ -1,0 +1,1 @@
+"""An agent for hard mixed-integer programs."""

@@ -1,0 +1,1 @@
+"""Readers and checks that depend on no solver."""
