@@ -1,0 +1,1 @@
+"""Seeded generators of realistic models with meaningful names."""
