@@ -1,0 +1,1 @@
+"""Solution files: one module per family of formats."""
