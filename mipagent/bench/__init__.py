@@ -1,0 +1,1 @@
+"""Timed jobs, their stored trajectories, and the rule that scores them."""

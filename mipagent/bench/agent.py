@@ -1,0 +1,83 @@
+"""Run `mipagent solve` as a timed job, and turn its run folder into a checked trajectory."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+from mipagent.bench.checks import scip_accepts
+from mipagent.bench.jobs import Job
+from mipagent.bench.process import run_confined
+from mipagent.bench.score import beats
+from mipagent.bench.trajectory import Bound, Incumbent, Trajectory, improvements
+from mipagent.ledger import read_events
+from mipverify import InputError, assign, check, read_solution
+from mipverify.model import Model
+
+# Seconds after the budget in which the agent may write its closing files.
+_GRACE = 2.0
+_OBJECTIVE_TOLERANCE = 1e-9
+
+
+def run_agent(job: Job, model: Model, folder: Path, skills: Path | None = None) -> Trajectory:
+    """Solve into `folder/run`, with the agent's terminal output in `folder/output.log`."""
+    budget, threads, run = job.limits.budget, job.limits.threads, folder / "run"
+    arguments = [sys.executable, "-P", "-m", "mipagent", "solve", str(job.model.path), "--json"]
+    options = {"budget": f"{budget:f}s", "threads": threads, "seed": job.seed, "out": run, "skills": skills}
+    arguments += [f"--{name}={value}" for name, value in options.items() if value is not None]
+    folder.mkdir(parents=True)
+    with (folder / "output.log").open("wb") as output:
+        spawned = time.time()
+        status = run_confined(arguments, threads, budget + _GRACE, output)
+    return read_run(run, job.model.path, model, budget, spawned, status)
+
+
+def read_run(
+    run: Path, model_path: Path, model: Model, budget: float, spawned: float, status: int | None
+) -> Trajectory:
+    """The trajectory of a run whose process began at the Unix time `spawned` and exited with `status`."""
+    notes = []
+    if status not in (0, 1):
+        notes.append("killed after its budget" if status is None else f"exit status {status}")
+    found, bounds = _read_ledger(run / "trials.jsonl", spawned)
+    rejected = False
+    if found and not _holds_claim(model, run / "best.sol", found[-1].objective):
+        found, rejected = [], True
+        notes.append("mipverify rejects best.sol")
+    elif found and not (accepted := scip_accepts(model_path, run / "best.sol")):
+        rejected = accepted is False
+        notes.append("SCIP rejects best.sol" if rejected else "SCIP cannot read the model or best.sol")
+    return Trajectory(
+        maximize=model.maximize,
+        budget=budget,
+        incumbents=improvements(found, model.maximize, budget),
+        bounds=tuple(bound for bound in bounds if bound.time <= budget),
+        claims_infeasible=_claims_infeasible(run / "result.json"),
+        rejected=int(rejected),
+        notes=tuple(notes),
+    )
+
+
+def _read_ledger(path: Path, spawned: float) -> tuple[list[Incumbent], list[Bound]]:
+    events = read_events(path) if path.exists() else []
+    if not events:
+        return [], []
+    # The agent's clock may begin a little after the spawn; the wall clock tells by how much.
+    lag = events[0]["unix_time"] - events[0]["time"] - spawned
+    return (
+        [Incumbent(each["time"] + lag, each["objective"]) for each in events if each["event"] == "incumbent"],
+        [Bound(each["time"] + lag, each["bound"]) for each in events if each["event"] == "bound"],
+    )
+
+
+def _holds_claim(model: Model, solution_path: Path, claimed: float) -> bool:
+    """Whether the saved vector is feasible and as good as the ledger says."""
+    try:
+        verdict = check(model, assign(model, read_solution(solution_path)).x)
+    except InputError:
+        return False
+    return verdict.feasible and not beats(claimed, verdict.objective, model.maximize, _OBJECTIVE_TOLERANCE)
+
+
+def _claims_infeasible(result_path: Path) -> bool:
+    return result_path.exists() and json.loads(result_path.read_bytes())["status"] == "infeasible"

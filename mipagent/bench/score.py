@@ -1,0 +1,90 @@
+"""The scoring rule: pure functions from trajectories to gaps, and from gaps to means."""
+
+import statistics
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from mipagent.bench.trajectory import Evidence, Trajectory, is_better
+
+NO_SOLUTION = 2.0
+NO_BOUND = 1.0
+SHIFT = 0.001
+# The gap by which a bound may pass the reference before it is false.
+BOUND_TOLERANCE = 1e-6
+# A near miss that beats the reference by a smaller gap than this has only used up tolerance.
+NEAR_MISS_GAIN = 1e-4
+
+
+@dataclass(frozen=True)
+class Score:
+    """Of one job, or of many: then the gaps are means and the counts are sums."""
+
+    primal_integral: float
+    final_primal_gap: float
+    final_dual_gap: float
+    solutions: int
+    false_bounds: int
+    rejected_vectors: int
+
+
+def gap(value: float, reference: float) -> float:
+    if value * reference < 0 and abs(value - reference) > BOUND_TOLERANCE:
+        return 1.0
+    return abs(value - reference) / max(abs(value), abs(reference), 1.0)
+
+
+def beats(value: float, other: float, maximize: bool, margin: float) -> bool:
+    """Whether `value` is the better objective by a gap of more than `margin`."""
+    return is_better(value, other, maximize) and gap(value, other) > margin
+
+
+def reference_value(trajectories: Collection[Trajectory], listed: float | None = None) -> float | None:
+    """z* of one model: the best of the listed value and the checked values of its trajectories."""
+    maximize = any(trajectory.maximize for trajectory in trajectories)
+    best = max if maximize else min
+
+    def values(evidence: Evidence) -> list[float]:
+        return [each.objective for t in trajectories for each in t.incumbents if each.evidence == evidence]
+
+    reference = best(values("verified") + ([] if listed is None else [listed]), default=None)
+    for value in values("near_miss"):
+        if reference is None or beats(value, reference, maximize, NEAR_MISS_GAIN):
+            return best(values("near_miss"))
+    return best(values("logged"), default=None) if reference is None else reference
+
+
+def score(trajectory: Trajectory, reference: float | None) -> Score:
+    """Score one job against z*. Without a z*, nobody has a solution and no bound can be judged."""
+    if reference is None:
+        return Score(NO_SOLUTION, NO_SOLUTION, NO_BOUND, 0, 0, trajectory.rejected)
+    gaps = [NO_SOLUTION, *(gap(incumbent.objective, reference) for incumbent in trajectory.incumbents)]
+    times = [0.0, *(incumbent.time for incumbent in trajectory.incumbents), trajectory.budget]
+    area = sum(height * (end - begin) for height, begin, end in zip(gaps, times, times[1:], strict=False))
+    valid = [
+        bound.value
+        for bound in trajectory.bounds
+        if bound.value is None or not beats(reference, bound.value, trajectory.maximize, BOUND_TOLERANCE)
+    ]
+    return Score(
+        primal_integral=area / trajectory.budget,
+        final_primal_gap=gaps[-1],
+        final_dual_gap=gap(valid[-1], reference) if valid and valid[-1] is not None else NO_BOUND,
+        solutions=int(bool(trajectory.incumbents)),
+        false_bounds=int(trajectory.claims_infeasible or len(valid) < len(trajectory.bounds)),
+        rejected_vectors=trajectory.rejected,
+    )
+
+
+def shifted_mean(values: Iterable[float]) -> float:
+    return max(statistics.geometric_mean(value + SHIFT for value in values) - SHIFT, 0.0)
+
+
+def combine(scores: Collection[Score]) -> Score:
+    return Score(
+        primal_integral=shifted_mean(each.primal_integral for each in scores),
+        final_primal_gap=shifted_mean(each.final_primal_gap for each in scores),
+        final_dual_gap=shifted_mean(each.final_dual_gap for each in scores),
+        solutions=sum(each.solutions for each in scores),
+        false_bounds=sum(each.false_bounds for each in scores),
+        rejected_vectors=sum(each.rejected_vectors for each in scores),
+    )

@@ -1,0 +1,87 @@
+"""A folder of finished jobs: one trajectory file for each."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import TypeAdapter, ValidationError
+
+from mipagent.bench.jobs import Job
+from mipagent.bench.trajectory import Trajectory
+from mipagent.files import replace_atomically
+from mipverify import InputError
+
+
+@dataclass(frozen=True)
+class _Record:
+    format: Literal[1]
+    model: str
+    model_sha256: str
+    arm: str
+    arm_settings: str
+    seed: int
+    threads: int
+    trajectory: Trajectory
+
+
+_RECORD = TypeAdapter(_Record)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"{folder}: cannot be used as a folder: {error.strerror}") from error
+        self._folder = folder
+
+    def job_folder(self, job: Job) -> Path:
+        """Where an arm may keep files of its own."""
+        return self._folder / job.arm.name / job.model.key / f"seed-{job.seed}"
+
+    def load(self, job: Job) -> Trajectory | None:
+        path = self._path(job)
+        return _read(path).trajectory if path.exists() else None
+
+    def save(self, job: Job, trajectory: Trajectory) -> None:
+        model, arm = job.model, job.arm
+        record = _Record(
+            1, model.name, model.sha256, arm.name, arm.settings, job.seed, job.limits.threads, trajectory
+        )
+        path = self._path(job)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        replace_atomically(path, _RECORD.dump_json(record) + b"\n")
+
+    def require_compatible(self, jobs: Collection[Job]) -> None:
+        """Raise InputError unless these jobs can be compared with those that the folder holds."""
+        records = [_read(path) for path in self._folder.glob("*/*/seed-*.json")]
+        asked = {job.model.sha256 for job in jobs}
+        stored = {record.model_sha256 for record in records}
+        for job in jobs:
+            for record in records:
+                replaced = job.model.sha256 not in stored and record.model_sha256 not in asked
+                if conflict := _conflict(job, record, replaced):
+                    raise InputError(f"{self._folder} holds jobs {conflict}; choose another folder")
+
+    def _path(self, job: Job) -> Path:
+        return self.job_folder(job).with_suffix(".json")
+
+
+def _conflict(job: Job, record: _Record, replaced: bool) -> str | None:
+    if record.trajectory.budget != job.limits.budget:
+        return f"with a budget of {record.trajectory.budget:g} s, not {job.limits.budget:g} s"
+    if record.threads != job.limits.threads:
+        return f"with {record.threads} threads, not {job.limits.threads}"
+    if record.arm == job.arm.name and record.arm_settings != job.arm.settings:
+        return f"of the arm {record.arm} with other settings"
+    if record.model == job.model.name and replaced:
+        return f"on a model {record.model} whose file had other content"
+    return None
+
+
+def _read(path: Path) -> _Record:
+    try:
+        return _RECORD.validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(f"{path}: not a trajectory of format 1; delete it to run its job again") from error

@@ -1,0 +1,66 @@
+"""Show a comparison in the terminal."""
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from mipagent.bench.comparison import Comparison, ModelResult, Outcome
+from mipagent.bench.score import Score
+
+_GAP_HEADINGS = ("Primal integral", "Final primal gap", "Final dual gap")
+_PIPED_WIDTH = 400
+
+
+def print_comparison(comparison: Comparison) -> None:
+    console = Console(markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = _PIPED_WIDTH
+    for model in comparison.models:
+        console.print(f"{model.name}  (reference {format_value(model.reference)})", style="bold")
+        console.print(_model_table(model))
+        if model.ratio:
+            console.print(f"agent / best peer ({model.ratio.best_peer}): {model.ratio.value:.3f}")
+        console.print()
+    console.print("Overall", style="bold")
+    console.print(_overall_table(comparison))
+    if ratio := comparison.ratio:
+        console.print(f"Primal integral, agent / best peer ({ratio.best_peer}): {ratio.value:.3f}")
+
+
+def format_value(value: float | None) -> str:
+    return "none" if value is None else f"{value:.10g}"
+
+
+def _model_table(model: ModelResult) -> Table:
+    table = _table("Objective")
+    table.add_column("Notes")
+    for arm, outcome in model.arms.items():
+        table.add_row(arm, *_gaps(outcome.score), format_value(outcome.objective), _faults(outcome))
+    return table
+
+
+def _overall_table(comparison: Comparison) -> Table:
+    table = _table(f"Solutions of {len(comparison.models)}", "False bounds", "Rejected vectors")
+    for arm, score in comparison.overall.items():
+        counts = (score.solutions, score.false_bounds, score.rejected_vectors)
+        table.add_row(arm, *_gaps(score), *map(str, counts))
+    return table
+
+
+def _table(*headings: str) -> Table:
+    table = Table("Arm", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in (*_GAP_HEADINGS, *headings):
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def _gaps(score: Score) -> list[str]:
+    return [f"{gap:.4f}" for gap in (score.primal_integral, score.final_primal_gap, score.final_dual_gap)]
+
+
+def _faults(outcome: Outcome) -> Text:
+    faults = ["false bound"] if outcome.score.false_bounds else []
+    if outcome.score.rejected_vectors:
+        faults.append(f"{outcome.score.rejected_vectors} rejected")
+    return Text("; ".join([*faults, *outcome.notes]), style="red")

@@ -1,0 +1,78 @@
+"""`mipagent bench`: plain solvers and the agent side by side."""
+
+import dataclasses
+import json
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mipagent.cli.units import DURATION
+
+if TYPE_CHECKING:
+    from mipagent.bench.jobs import Job
+    from mipagent.bench.trajectory import Trajectory
+
+_PATH = click.Path(path_type=Path)
+
+
+@click.command("bench")
+@click.argument("models", nargs=-1, required=True, type=_PATH)
+@click.option("--arms", default="highs,scip,cpsat,cpsat8,agent", show_default=True, help="Who takes part.")
+@click.option("--budget", type=DURATION, default="30s", show_default=True, help="Wall-clock time per job.")
+@click.option("--solu", type=_PATH, help="Known objective values, in MIPLIB's .solu format.")
+@click.option("--threads", type=click.IntRange(min=1), help="Cores per job.  [default: all]")
+@click.option("--seed", type=click.IntRange(0, 2**31 - 2), default=0, help="0 gives each solver's default.")
+@click.option(
+    "--skills", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The agent's skill store."
+)
+@click.option("--out", type=_PATH, help="Folder for the jobs; give it again to resume.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def command(
+    models: tuple[Path, ...],
+    arms: str,
+    budget: float,
+    solu: Path | None,
+    threads: int | None,
+    seed: int,
+    skills: Path | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Compare the agent with plain solvers on MODELS: files, folders, or .txt lists of files."""
+    from mipagent.bench.arms import AGENT, named_arm
+    from mipagent.bench.comparison import compare
+    from mipagent.bench.inputs import find_models, read_known_values
+    from mipagent.bench.jobs import Limits
+    from mipagent.bench.process import available_cores
+    from mipagent.bench.runner import plan_jobs, run_jobs
+    from mipagent.bench.store import Store
+    from mipagent.bench.table import print_comparison
+
+    contenders = [named_arm(name, skills) for name in dict.fromkeys(map(str.strip, arms.split(",")))]
+    known = read_known_values(solu) if solu else {}
+    limits = Limits(budget, threads or available_cores())
+    jobs = plan_jobs(find_models(models), contenders, [seed], limits)
+    out = out or Path("runs", time.strftime("bench-%Y%m%d-%H%M%S"))
+    store = Store(out)
+    click.echo(f"Jobs: {len(jobs)}, each {budget:g} s, threads {limits.threads}, stored in {out}", err=True)
+    comparison = compare(run_jobs(jobs, store, _progress(jobs)), known, AGENT)
+    if as_json:
+        result = {**dataclasses.asdict(limits), "seed": seed, **dataclasses.asdict(comparison)}
+        click.echo(json.dumps(result, indent=2))
+    else:
+        print_comparison(comparison)
+
+
+def _progress(jobs: Sequence["Job"]) -> Callable[["Job", "Trajectory", bool], None]:
+    from mipagent.bench.table import format_value
+
+    def report(job: "Job", trajectory: "Trajectory", stored: bool) -> None:
+        values = f"objective {format_value(trajectory.objective)}, bound {format_value(trajectory.bound)}"
+        remarks = "".join(f" ({note})" for note in (*trajectory.notes, *(["stored"] if stored else [])))
+        position = f"[{jobs.index(job) + 1}/{len(jobs)}]"
+        click.echo(f"{position} {job.model.name} {job.arm.name}: {values}{remarks}", err=True)
+
+    return report
