@@ -5,15 +5,17 @@ import numpy as np
 from instances.builder import Builder, keys
 from mipverify.model import Model
 
-SIZES = {"tiny": (3, 6), "small": (10, 14), "medium": (30, 24), "large": (80, 52)}
+SIZES = {"tiny": (3, 6), "small": (8, 12), "medium": (30, 24), "large": (80, 52)}
 
 
 def generate(rng: np.random.Generator, num_items: int, num_periods: int) -> Model:
     """Plan production on one machine. Costly overtime keeps every demand feasible."""
     items, periods = keys("item", num_items), keys("week", num_periods)
-    demand = rng.integers(20, 180, (num_items, num_periods)) * (rng.random((num_items, num_periods)) > 0.15)
+    # Orders start slowly, or the first week would need a setup for every item.
+    ordered = rng.random((num_items, num_periods)) < np.minimum(0.4 + 0.15 * np.arange(num_periods), 0.85)
+    demand = rng.integers(20, 180, ordered.shape) * ordered
     setup_time = rng.integers(20, 70, (num_items, 1))
-    capacity = round((demand.sum() / num_periods + 0.5 * setup_time.sum()) * 1.03)
+    capacity = round((demand.sum() / num_periods + 0.4 * setup_time.sum()) * 1.03)
     remaining_demand = np.cumsum(demand[:, ::-1], axis=1)[:, ::-1]
 
     builder = Builder()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from mipagent.structure.blocks import find_blocks
+from mipagent.structure.choices import find_choices
 from mipagent.structure.communities import find_communities
 from mipagent.structure.coupling import row_pattern, sample_pairs
 from mipagent.structure.layout import layout_candidates
@@ -13,6 +14,7 @@ from mipagent.structure.types import Structure
 from mipverify.model import Model
 
 ENOUGH_FROM_NAMES = 2
+PAIRS = 30_000
 
 
 def analyse(model: Model) -> Structure:
@@ -23,16 +25,19 @@ def analyse(model: Model) -> Structure:
     if not model.num_columns:
         return Structure(row_classes, (), ())
 
+    rng = np.random.default_rng(0)
     pattern = row_pattern(model)
-    pairs = sample_pairs(pattern, np.random.default_rng(0))
+    pairs = sample_pairs(pattern, PAIRS, rng)
     decisions = model.integer if model.integer.any() else ~model.integer
     families, from_names = read_names(model, pairs)
     rated = rate(from_names, pairs, decisions)
+
+    blocks, from_matrix = find_blocks(pattern, row_class)
     if len(rated) < ENOUGH_FROM_NAMES:
-        rated += rate(layout_candidates(decisions, pairs), pairs, decisions)
-        rated += rate([find_communities(model.num_columns, pairs)], pairs, decisions)
-    blocks = None
-    if found := find_blocks(pattern, row_class):
-        blocks, candidate = found
-        rated += rate([candidate], pairs, decisions)
+        # Fitted to a sample of their own: even a random sparse graph has clear communities.
+        fitting = sample_pairs(pattern, max(PAIRS, 2 * model.num_columns), rng)
+        from_matrix += layout_candidates(pattern, decisions, fitting)
+        from_matrix.append(find_communities(model.num_columns, fitting))
+        from_matrix.append(find_choices(pattern, row_class == class_names.index("partitioning")))
+    rated += rate(from_matrix, pairs, decisions)
     return Structure(row_classes, families, best_distinct(rated), blocks)

@@ -13,7 +13,7 @@ from mipverify.model import Flags
 MAX_LINKING_SHARE = 0.25
 
 
-def find_blocks(pattern: RowPattern, row_class: Indices) -> tuple[Blocks, Candidate] | None:
+def find_blocks(pattern: RowPattern, row_class: Indices) -> tuple[Blocks | None, list[Candidate]]:
     """Join columns by one kind of row after another, skipping each kind that would join most of them.
 
     A kind is a class and an order of length. Frequent kinds go first, so that linking rows are few.
@@ -27,14 +27,14 @@ def find_blocks(pattern: RowPattern, row_class: Indices) -> tuple[Blocks, Candid
             continue
         linking |= rows
         if linking.mean() > MAX_LINKING_SHARE:
-            return None
+            return None, []
     sizes = np.bincount(root)
     labels = np.where(sizes[root] >= MIN_MEAN_SIZE, root, -1)
     count = int(np.count_nonzero(sizes >= MIN_MEAN_SIZE))
     if count < 2 or np.mean(labels >= 0) < 0.5:
-        return None
+        return None, []
     blocks = Blocks(count, int(sizes.max()), _count_linking(pattern, root))
-    return blocks, Candidate("blocks", labels)
+    return blocks, [Candidate("blocks", labels)]
 
 
 def _kinds(pattern: RowPattern, row_class: Indices) -> Iterator[tuple[Flags, Indices, Indices]]:

@@ -19,7 +19,7 @@ def find_communities(num_columns: int, pairs: Pairs) -> Candidate:
         if not MIN_COMMUNITIES <= len(survivors) < len(merged):
             break
         labels = np.where(labels >= 0, merged[labels], -1)
-    return Candidate("communities", labels, trust=0.5, may_be_ordered=False)
+    return Candidate("communities", labels, trust=0.6, may_be_ordered=False)
 
 
 def _merge_closest(first: Indices, second: Indices) -> Indices:

@@ -7,8 +7,7 @@ import numpy as np
 from mipagent.structure.arrays import Indices
 from mipverify.model import Model
 
-MIN_PAIRS = 40_000
-PAIRS_PER_COLUMN = 1
+MAX_REACH = 25
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,13 +45,12 @@ def row_pattern(model: Model) -> RowPattern:
     return RowPattern(model.num_columns, cells >> 32, cells & 0xFFFFFFFF, starts, lengths)
 
 
-def sample_pairs(pattern: RowPattern, rng: np.random.Generator) -> Pairs:
-    """Draw pairs, from each row in proportion to the root of its length.
+def sample_pairs(pattern: RowPattern, count: int, rng: np.random.Generator) -> Pairs:
+    """Draw about `count` pairs, from each row in proportion to the root of its length.
 
     By length, a few long rows would drown the rest; by row, long rows would hardly be seen.
     """
     weight = np.sqrt(pattern.lengths) * (pattern.lengths > 1)
-    count = max(MIN_PAIRS, PAIRS_PER_COLUMN * pattern.num_columns)
     draws = weight * (count / max(weight.sum(), 1)) + rng.random(len(weight))
     rows = np.repeat(np.arange(len(weight)), draws.astype(np.intp))
     starts, lengths = pattern.starts[rows], pattern.lengths[rows]
@@ -85,7 +83,7 @@ def is_sequence(first: Indices, second: Indices) -> bool:
     if groups < 4:
         return False
     up_to = np.cumsum(share)
-    for reach in {1, max(1, groups // 10), max(1, groups // 5)}:
+    for reach in np.clip([1, groups // 10, groups // 5], 1, MAX_REACH):
         ahead = up_to[np.minimum(np.arange(groups) + reach, groups - 1)] - up_to
         chance = 2 * (share * ahead).sum() / (1 - np.square(share).sum())
         if above_chance(float(np.mean(distance <= reach)), chance) > 0.45:

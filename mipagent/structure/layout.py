@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from mipagent.structure.arrays import Indices, run_starts
-from mipagent.structure.coupling import Pairs, is_sequence, spread
+from mipagent.structure.coupling import Pairs, RowPattern, is_sequence, spread
 from mipagent.structure.ranking import Candidate
 from mipverify.model import Flags
 
@@ -15,15 +15,19 @@ RUNS = 32
 TILES_PER_SIDE = 8
 
 
-def layout_candidates(decisions: Flags, pairs: Pairs) -> Iterator[Candidate]:
+def layout_candidates(pattern: RowPattern, decisions: Flags, pairs: Pairs) -> Iterator[Candidate]:
     """Guess the indices of the main array of decisions; other columns follow their neighbours."""
     start, stop = _main_span(decisions)
     place = np.full(len(decisions), -1)
     place[start:stop] = np.arange(stop - start)
-    for name, span_labels, trust in _span_labellings(stop - start, Pairs(*pairs.labelled(place))):
+    within = Pairs(*pairs.labelled(place))
+    outside = (place[pairs.first] < 0) | (place[pairs.second] < 0)
+    beyond = Pairs(pairs.first[outside], pairs.second[outside])
+    strides = _strides(_count_gaps(pattern, place, stop - start), within)
+    for name, span_labels, trust in _span_labellings(stop - start, strides, within):
         labels = place.copy()
         labels[start:stop] = span_labels
-        yield Candidate(name, spread(labels, pairs), trust=trust, may_be_ordered=name != "grid tiles")
+        yield Candidate(name, spread(labels, beyond), trust=trust, may_be_ordered=name != "grid tiles")
 
 
 def _main_span(decisions: Flags) -> tuple[int, int]:
@@ -37,10 +41,10 @@ def _main_span(decisions: Flags) -> tuple[int, int]:
     return columns[0], columns[-1] + 1
 
 
-def _span_labellings(size: int, pairs: Pairs) -> Iterator[tuple[str, Indices, float]]:
+def _span_labellings(size: int, strides: list[int], pairs: Pairs) -> Iterator[tuple[str, Indices, float]]:
     place = np.arange(size)
     yield "column order", place * min(RUNS, size // 4) // size, 0.6
-    shifted = {stride: place + _shift(stride, pairs) for stride in _strides(size, pairs)}
+    shifted = {stride: place + _shift(stride, pairs) for stride in strides}
     for stride, cell in shifted.items():
         outer, inner = np.divmod(cell, stride)
         yield f"runs of {stride}", outer, 1.0
@@ -53,19 +57,27 @@ def _span_labellings(size: int, pairs: Pairs) -> Iterator[tuple[str, Indices, fl
             yield f"runs of {short} at stride {long}", shifted[long] % long // short, 1.0
 
 
-def _strides(size: int, pairs: Pairs) -> list[int]:
+def _count_gaps(pattern: RowPattern, place: Indices, size: int) -> Indices:
+    """How often each distance lies between successive entries of a row, within the span."""
+    entry = place[pattern.columns]
+    successive = (pattern.rows[1:] == pattern.rows[:-1]) & (entry[1:] >= 0) & (entry[:-1] >= 0)
+    return np.bincount(np.diff(entry)[successive], minlength=size)
+
+
+def _strides(gaps: Indices, pairs: Pairs) -> list[int]:
     """The distances at which columns meet in rows strikingly often."""
-    count = np.bincount(np.abs(pairs.first - pairs.second), minlength=size + 2)
-    distance = np.arange(3, size // 2 + 1)
+    size = len(gaps)
+    count = np.bincount(np.abs(pairs.first - pairs.second), minlength=size)
+    distance = np.arange(2, size // 2 + 1)[: max(size - 3, 0)]
     peaks = distance[(count[distance] > count[distance - 1]) & (count[distance] >= count[distance + 1])]
-    # Against half the distance, a stride stands out and its double does not.
+    # A sum over one index of an array steps through it at that index's stride.
+    steps = peaks[gaps[peaks] >= size / 8]
+    if len(steps):
+        return steps[np.argsort(-gaps[steps], kind="stable")][:MAX_STRIDES].tolist()
+    # Rows that cover patches of a grid jump by less than its width, which shows only as a peak.
     strength = count[peaks] - count[peaks // 2]
     clear = strength > np.maximum(5 * np.sqrt(count[peaks]), 0.001 * len(pairs.first))
-    strides: list[int] = []
-    for peak in peaks[clear][np.argsort(-strength[clear])][: 10 * MAX_STRIDES].tolist():
-        if not any(peak % stride == 0 and count[peak] < 2 * count[peak - stride] for stride in strides):
-            strides.append(peak)
-    return strides[:MAX_STRIDES]
+    return peaks[clear & (strength >= 0.8 * strength.max(initial=0))][:1].tolist()
 
 
 def _shift(stride: int, pairs: Pairs) -> int:

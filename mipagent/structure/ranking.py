@@ -21,7 +21,7 @@ MIN_COHESION = 0.05
 class Candidate:
     """A proposed labelling of the columns; labels may have gaps, and without `keys` are numbered.
 
-    `trust` discounts labellings that were fitted to the coupling by which they are then judged.
+    `trust` discounts generic labellings against those that recover an index of the model.
     """
 
     name: str
@@ -90,5 +90,5 @@ def _determines(one: Grouping, other: Grouping) -> bool:
     # Any member's label is a fair guess; the order avoids always taking a group's last column.
     scattered = np.arange(len(both)) * 2_654_435_761 % max(len(both), 1)
     guess[labels[scattered]] = other_labels[scattered]
-    covered = min(np.count_nonzero(one.labels >= 0), np.count_nonzero(other.labels >= 0))
+    covered = min(one.num_grouped, other.num_grouped)
     return bool(np.count_nonzero(guess[labels] == other_labels) > 0.8 * covered)

@@ -22,6 +22,11 @@ class Grouping:
     ordered: bool
     cohesion: float = 0.0
 
+    @property
+    def num_grouped(self) -> int:
+        """The number of columns that are in a group."""
+        return int((self.labels >= 0).sum())
+
 
 @dataclass(frozen=True)
 class Index:
