@@ -61,7 +61,8 @@ def scip_accepts(model_path: Path, solution_path: Path) -> bool | None:
 def _fill_indicator_slacks(scip: Any, solution: Any) -> None:
     """SCIP's reader adds a slack column to each indicator row, of which a solution file knows nothing."""
     for constraint in scip.getConss():
-        if constraint.getConshdlrName() == "indicator":
+        # An indicator's first variable is its switch. While that is on, the slack stays zero.
+        if constraint.getConshdlrName() == "indicator" and solution[scip.getConsVars(constraint)[0]] < 0.5:
             row = scip.getLinearConsIndicator(constraint)
             terms = zip(scip.getConsVals(row), scip.getConsVars(row), strict=True)
             activity = sum(value * solution[column] for value, column in terms)

@@ -41,12 +41,10 @@ def test_a_crash_before_the_first_event_is_noted(knapsack: Path) -> None:
     assert trajectory == Trajectory(True, 10, notes=("exit status 2",))
 
 
-@pytest.mark.parametrize(("switch", "accepted"), [(0, True), (1, False)])
-def test_scip_checks_an_indicator_row_only_while_it_is_on(
-    knapsack: Path, switch: int, accepted: bool
-) -> None:
+@pytest.mark.parametrize(("trigger", "switch"), [(1, 0), (1, 1), (0, 0), (0, 1)])
+def test_scip_checks_an_indicator_row_only_while_it_is_on(knapsack: Path, trigger: int, switch: int) -> None:
     text = knapsack.read_text().replace("7000", "5000")
-    knapsack.write_text(text.replace("ENDATA", "INDICATORS\n IF weight mango 1\nENDATA"))
+    knapsack.write_text(text.replace("ENDATA", f"INDICATORS\n IF weight mango {trigger}\nENDATA"))
     solution = knapsack.with_suffix(".sol")
     solution.write_text(f"=obj= 0\nzebra 1\napple 1\nmango {switch}\n")
-    assert scip_accepts(knapsack, solution) is accepted
+    assert scip_accepts(knapsack, solution) is (switch != trigger)

@@ -1,5 +1,7 @@
 """SCIP with its default settings, which use one thread."""
 
+import time
+
 import pyscipopt
 from pyscipopt import SCIP_EVENTTYPE, SCIP_STAGE
 
@@ -10,12 +12,14 @@ def solve(task: Task, stream: Stream) -> None:
     scip = pyscipopt.Model()
     scip.hideOutput()
     scip.readProblem(task.model_path)
-    columns = scip.getVars()
-    stream.write("names", [column.name for column in columns])
+    columns: list[pyscipopt.Variable] = []
 
     def report_solution(*_: object) -> None:
-        best = scip.getBestSol()
-        stream.vector(best[column] for column in columns)
+        found_at, best = time.monotonic(), scip.getBestSol()
+        if not columns:  # wrapping them is slow, and must not delay the first solution
+            columns.extend(scip.getVars())
+            stream.write("names", [column.name for column in columns])
+        stream.vector((best[column] for column in columns), found_at)
 
     def report_bound(*_: object) -> None:
         # Freeing an unfinished tree fires the event once more, with the incumbent's value as the bound.
