@@ -1,0 +1,1 @@
+"""The LP reader: one regular expression per statement, and one pass over many terms at a time."""
