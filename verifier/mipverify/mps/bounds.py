@@ -6,9 +6,9 @@ from mipverify.model import Flags
 from mipverify.mps.columns import Columns
 from mipverify.mps.lines import Lines
 from mipverify.mps.settings import Settings
-from mipverify.mps.table import parse_numbers
-from mipverify.mps.tokens import Indices, Words, word
 from mipverify.numerals import Numbers, as_bounds, filled
+from mipverify.table import parse_numbers
+from mipverify.tokens import Indices, Words, word
 
 
 def _is(types: Words, choices: bytes) -> Flags:

@@ -7,9 +7,9 @@ import numpy as np
 from mipverify.model import Flags, Ints
 from mipverify.mps.lines import Lines
 from mipverify.mps.rows import Rows
-from mipverify.mps.table import Table, parse_numbers
-from mipverify.mps.tokens import Indices, Text, Tokens, word
 from mipverify.numerals import Numbers, filled, is_finite
+from mipverify.table import Table, parse_numbers
+from mipverify.tokens import Indices, Text, Tokens, word
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import numpy as np
 
 from mipverify.errors import Refusal, quote
 from mipverify.model import Flags
-from mipverify.mps.table import Table
-from mipverify.mps.tokens import Indices, Text, Tokens
+from mipverify.table import Table
+from mipverify.tokens import Indices, Text, Tokens
 
 CHUNK_BYTES = 1 << 19  # small enough that a chunk's arrays stay in the cache
 MAX_LINE_BYTES = 1 << 16

@@ -11,7 +11,7 @@ from mipverify.mps.lines import Lines
 from mipverify.mps.rows import RowDeclarations, Rows
 from mipverify.mps.sections import split_sections
 from mipverify.mps.special import Sets, read_indicators
-from mipverify.mps.tokens import Text, Tokens
+from mipverify.tokens import Text, Tokens
 
 _MAXIMIZE = {b"MAX", b"MAXIMIZE", b"MAXIMISE", b"MAXIMUM"}
 _MINIMIZE = {b"MIN", b"MINIMIZE", b"MINIMISE", b"MINIMUM"}

@@ -9,9 +9,9 @@ from mipverify.errors import Refusal, quote
 from mipverify.model import Flags
 from mipverify.mps.lines import Lines
 from mipverify.mps.settings import Settings
-from mipverify.mps.table import Table, parse_numbers
-from mipverify.mps.tokens import Text, Tokens, Words, word
 from mipverify.numerals import Numbers, as_bounds, is_finite
+from mipverify.table import Table, parse_numbers
+from mipverify.tokens import Text, Tokens, Words, word
 
 _TYPES = np.array([word(letter) for letter in (b"N", b"L", b"G", b"E")])
 

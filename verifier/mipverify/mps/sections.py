@@ -6,8 +6,8 @@ import numpy as np
 
 from mipverify.errors import Refusal, decode
 from mipverify.mps.lines import Lines, split_lines
-from mipverify.mps.tokens import Text, word
 from mipverify.source import last_offset
+from mipverify.tokens import Text, word
 
 _QUADRATIC = {b"QUADOBJ", b"QMATRIX", b"QSECTION", b"QCMATRIX", b"CSECTION"}
 _UNSUPPORTED = {b"GENCONS", b"PWLOBJ", b"PWLNAM", b"PWLCON", b"SCENARIOS", b"NLCONS", b"REFROW"}

@@ -9,9 +9,9 @@ from mipverify.errors import Refusal, decode
 from mipverify.model import Indicator, Sos
 from mipverify.mps.lines import Lines
 from mipverify.mps.rows import Rows
-from mipverify.mps.table import Table, parse_numbers
-from mipverify.mps.tokens import Tokens, word
 from mipverify.special import ordered_set
+from mipverify.table import Table, parse_numbers
+from mipverify.tokens import Tokens, word
 
 
 def read_indicators(lines: Lines, rows: Rows, columns: Table) -> list[Indicator]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from mipverify.mps.tokens import Indices, Tokens
 from mipverify.numerals import Numbers, parse_numerals
+from mipverify.tokens import Indices, Tokens
 
 
 class Table:
