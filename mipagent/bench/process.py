@@ -10,10 +10,6 @@ from typing import IO
 import psutil
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def run_confined(
     arguments: Sequence[str], threads: int, seconds: float, output: IO[bytes] | int = subprocess.DEVNULL
 ) -> int | None:

@@ -46,14 +46,14 @@ def command(
     from mipagent.bench.comparison import compare
     from mipagent.bench.inputs import find_models, read_known_values
     from mipagent.bench.jobs import Limits
-    from mipagent.bench.process import available_cores
     from mipagent.bench.runner import plan_jobs, run_jobs
     from mipagent.bench.store import Store
     from mipagent.bench.table import print_comparison
+    from mipagent.run.options import usable_cores
 
     contenders = [named_arm(name, skills) for name in dict.fromkeys(map(str.strip, arms.split(",")))]
     known = read_known_values(solu) if solu else {}
-    limits = Limits(budget, threads or available_cores())
+    limits = Limits(budget, threads or usable_cores())
     jobs = plan_jobs(find_models(models), contenders, [seed], limits)
     out = out or Path("runs", time.strftime("bench-%Y%m%d-%H%M%S"))
     store = Store(out)
