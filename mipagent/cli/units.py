@@ -43,3 +43,18 @@ class _Memory(click.ParamType):
 
 DURATION = _Duration()
 MEMORY = _Memory()
+
+
+class FiniteFloat(click.FloatRange):
+    """Click's own floats let `nan` and `inf` through."""
+
+    name = "number"
+
+    def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value!r} is not a finite number", param, ctx)
+        return number
+
+    def _describe_range(self) -> str:
+        return "" if self.min is None else super()._describe_range()

@@ -1,0 +1,28 @@
+"""The `mipagent` command. The budget counts from process start, so the order of things here matters."""
+
+import os
+import sys
+import time
+
+
+def main() -> None:
+    # The interpreter's start-up was all CPU time. The cap is for a process that ran something else before.
+    began = time.monotonic() - min(time.process_time(), 0.1)
+    from mipagent.workers.launcher import SINGLE_THREADED, Launcher
+
+    launcher = Launcher() if sys.argv[1:2] == ["solve"] and "--help" not in sys.argv else None
+    os.environ.update(SINGLE_THREADED)
+    try:
+        from mipagent.cli.app import run
+
+        status = run(sys.argv[1:], began, launcher)
+    except KeyboardInterrupt:
+        status = 130
+    finally:
+        if launcher is not None:
+            launcher.close()
+    sys.exit(status)
+
+
+if __name__ == "__main__":
+    main()

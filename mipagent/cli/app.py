@@ -1,0 +1,56 @@
+"""The command group, and the one place where errors become a line and an exit status."""
+
+import importlib
+from dataclasses import dataclass
+
+import click
+
+from mipagent.workers.launcher import Launcher
+
+COMMANDS = ("solve", "verify", "inspect", "bench")
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+@dataclass(frozen=True)
+class Process:
+    """When this process began, by `time.monotonic()`, and the fork server if it was started ahead."""
+
+    began: float
+    launcher: Launcher | None
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"mipagent.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+
+@click.group(cls=_LazyGroup)
+@click.version_option(package_name="mipagent")
+def app() -> None:
+    """Verified solutions and bounds for hard mixed-integer programs."""
+
+
+def run(arguments: list[str], began: float, launcher: Launcher | None) -> int:
+    try:
+        return int(app.main(arguments, "mipagent", standalone_mode=False, obj=Process(began, launcher)) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.Abort:
+        return INTERRUPTED
+    except click.ClickException as error:
+        cause = error.format_message()
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+    except Exception as error:
+        # Imported only now, since it brings NumPy with it, and `--help` should not wait for that.
+        from mipverify import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        cause = str(error)
+    click.echo(f"mipagent: {cause}", err=True)
+    return BAD_INPUT

@@ -1,0 +1,1 @@
+"""Loops over nonzeros, compiled by Numba once per installation and called without it."""

@@ -1,0 +1,225 @@
+"""Bound propagation over row activities, with a trail to undo it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mipagent.kernels.native import Kernel
+from mipagent.problem.problem import Matrix
+from mipverify.model import Flags, Floats, Ints
+
+# Positions in `Domain.counts`.
+TRAIL, QUEUE_HEAD, QUEUED, FREE = range(4)
+TOLERANCE = 1e-6
+
+
+class Domain(NamedTuple):
+    """Column bounds, and what they imply for each row."""
+
+    lower: Floats
+    upper: Floats
+    counted: Flags  # the columns that `counts[FREE]` counts while they are not fixed
+    least: Floats  # the finite part of the row's least activity
+    most: Floats
+    least_infinite: Ints  # how many terms of the least activity are infinite
+    most_infinite: Ints
+    reach: Floats  # no column can move the row by more, so a row with this much slack implies nothing
+    broken: Flags  # rows given up as violated
+    queue: Ints
+    queued: Flags
+    trail_columns: Ints
+    trail_lower: Floats
+    trail_upper: Floats
+    counts: Ints
+
+
+def _shift(total: Floats, infinite: Ints, row: int, old: float, new: float) -> None:
+    if abs(old) == np.inf:
+        infinite[row] -= 1
+    else:
+        total[row] -= old
+    if abs(new) == np.inf:
+        infinite[row] += 1
+    else:
+        total[row] += new
+
+
+def _enqueue(d: Domain, row: int) -> None:
+    if not d.queued[row] and not d.broken[row]:
+        d.queued[row] = True
+        d.queue[(d.counts[QUEUE_HEAD] + d.counts[QUEUED]) % len(d.queue)] = row
+        d.counts[QUEUED] += 1
+
+
+def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, undoing: bool) -> None:
+    old_lower, old_upper = d.lower[column], d.upper[column]
+    d.lower[column], d.upper[column] = lower, upper
+    if d.counted[column]:
+        d.counts[FREE] += int(lower < upper) - int(old_lower < old_upper)
+    for k in range(a.column_starts[column], a.column_starts[column + 1]):
+        row, value = a.column_rows[k], a.column_values[k]
+        low, old_low, high, old_high = value * lower, value * old_lower, value * upper, value * old_upper
+        if value < 0:
+            low, old_low, high, old_high = high, old_high, low, old_low
+        wake = False
+        if low != old_low:
+            _shift(d.least, d.least_infinite, row, old_low, low)
+            wake = d.least_infinite[row] <= 1 and a.row_upper[row] - d.least[row] < d.reach[row]
+        if high != old_high:
+            _shift(d.most, d.most_infinite, row, old_high, high)
+            wake |= d.most_infinite[row] <= 1 and d.most[row] - a.row_lower[row] < d.reach[row]
+        if undoing:
+            d.reach[row] = max(d.reach[row], high - low)
+        elif wake:
+            _enqueue(d, row)
+
+
+def _narrow(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> None:
+    top = d.counts[TRAIL]
+    d.trail_columns[top], d.trail_lower[top], d.trail_upper[top] = column, d.lower[column], d.upper[column]
+    d.counts[TRAIL] = top + 1
+    _set_bounds(a, d, column, lower, upper, False)
+
+
+def _has_room(d: Domain) -> bool:
+    """The end of the trail is kept for fixings, of which each column has at most one."""
+    return d.counts[TRAIL] + len(d.lower) + 2 < len(d.trail_columns)
+
+
+def _imply(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> None:
+    """Narrow a column to implied bounds, where the gain is worth the work."""
+    old_lower, old_upper = d.lower[column], d.upper[column]
+    if a.integer[column]:
+        lower, upper = np.ceil(lower - TOLERANCE), np.floor(upper + TOLERANCE)
+    lower = min(lower, old_upper) if old_lower < lower < 1e9 else old_lower
+    upper = max(upper, lower) if -1e9 < upper < old_upper else old_upper
+    if lower < -1e9:
+        lower = old_lower
+    if upper > 1e9:
+        upper = old_upper
+    if lower == old_lower and upper == old_upper:
+        return
+    if upper - lower < 1e-9:
+        lower = upper = old_upper if upper == old_upper else lower
+    elif not _has_room(d) or upper - lower > (0.98 if a.integer[column] else 0.9) * (old_upper - old_lower):
+        return
+    elif upper - lower == np.inf and max(lower - old_lower, old_upper - upper) < 1e-3:
+        return
+    _narrow(a, d, column, lower, upper)
+
+
+def _room(slack: float, infinite: int, own: float) -> float:
+    """How far a term can go, given the row's slack and the term's own extreme value."""
+    if infinite == 0:
+        return own + slack
+    return slack if infinite == 1 and abs(own) == np.inf else np.inf
+
+
+def _propagate_row(a: Matrix, d: Domain, row: int) -> bool:
+    above, below = a.row_upper[row] - d.least[row], d.most[row] - a.row_lower[row]
+    least_infinite, most_infinite = d.least_infinite[row], d.most_infinite[row]
+    if least_infinite == 0 and above < -TOLERANCE - 1e-12 * abs(d.least[row]):
+        return False
+    if most_infinite == 0 and below < -TOLERANCE - 1e-12 * abs(d.most[row]):
+        return False
+    reach = 0.0
+    for k in range(a.row_starts[row], a.row_starts[row + 1]):
+        column, value = a.row_columns[k], a.row_values[k]
+        lower, upper = d.lower[column], d.upper[column]
+        if lower == upper:
+            continue
+        span = abs(value) * (upper - lower)
+        if span > above or span > below:
+            high = _room(above, least_infinite, min(value * lower, value * upper)) / value
+            low = -_room(below, most_infinite, -max(value * lower, value * upper)) / value
+            _imply(a, d, column, low if value > 0 else high, high if value > 0 else low)
+            span = abs(value) * (d.upper[column] - d.lower[column])
+        reach = max(reach, span)
+    d.reach[row] = reach
+    return True
+
+
+def _propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
+    """Empty the queue. With `forgive`, a violated row is given up and the others go on."""
+    consistent = True
+    while d.counts[QUEUED] > 0:
+        row = d.queue[d.counts[QUEUE_HEAD]]
+        d.counts[QUEUE_HEAD] = (d.counts[QUEUE_HEAD] + 1) % len(d.queue)
+        d.counts[QUEUED] -= 1
+        if (consistent or forgive) and not _propagate_row(a, d, row):
+            consistent = False
+            d.broken[row] = forgive
+        d.queued[row] = False
+    return consistent
+
+
+def _undo(a: Matrix, d: Domain, mark: int) -> None:
+    while d.counts[TRAIL] > mark:
+        d.counts[TRAIL] -= 1
+        top = d.counts[TRAIL]
+        _set_bounds(a, d, d.trail_columns[top], d.trail_lower[top], d.trail_upper[top], True)
+
+
+@Kernel
+def initialise(a: Matrix, d: Domain) -> float:
+    """Fill a zeroed domain from its bounds and propagate every row."""
+    for row in range(len(a.row_lower)):
+        for k in range(a.row_starts[row], a.row_starts[row + 1]):
+            column, value = a.row_columns[k], a.row_values[k]
+            ends = value * d.lower[column], value * d.upper[column]
+            _shift(d.least, d.least_infinite, row, 0.0, min(ends))
+            _shift(d.most, d.most_infinite, row, 0.0, max(ends))
+        d.reach[row] = np.inf
+        _enqueue(d, row)
+    return _propagate(a, d, True)
+
+
+@Kernel
+def undo(a: Matrix, d: Domain, mark: float) -> float:
+    _undo(a, d, int(mark))
+    return 0.0
+
+
+@Kernel
+def fix(
+    a: Matrix, d: Domain, order: Ints, target: Floats, keep_free: float, force: float, stuck: Ints
+) -> float:
+    """Fix the columns of `order` as near to `target` as propagation allows, until `keep_free` are left.
+
+    Where a value fails, the next one on the target's side and then on the other side is tried. A column
+    for which all fail is listed in `stuck`; with `force` it takes its value anyway, and otherwise the call
+    ends there. Returns the number of stuck columns.
+    """
+    count = 0
+    for column in order:
+        if d.counts[FREE] <= keep_free:
+            break
+        lower, upper = d.lower[column], d.upper[column]
+        if lower == upper:
+            continue
+        wanted = np.rint(target[column]) if a.integer[column] else target[column]
+        value = min(max(wanted, lower), upper)
+        if abs(value) == np.inf:
+            value = min(max(0.0, lower), upper)
+        step = 1.0 if target[column] >= value else -1.0
+        mark, placed = d.counts[TRAIL], False
+        for attempt in range(6):
+            last = attempt == 5
+            tried = (value, value + step, value - step, lower, upper, value)[attempt]
+            if last:
+                stuck[count] = column
+                count += 1
+                if not force:
+                    return count
+            elif attempt > 0 and not _is_new(attempt, tried, value, lower, upper):
+                continue
+            _narrow(a, d, column, tried, tried)
+            placed = _propagate(a, d, last)
+            if placed or last:
+                break
+            _undo(a, d, mark)
+    return count
+
+
+def _is_new(attempt: int, tried: float, value: float, lower: float, upper: float) -> bool:
+    return lower <= tried <= upper if attempt < 3 else 1.0 < abs(tried - value) < 1e6

@@ -1,0 +1,108 @@
+"""An operator's view of the run."""
+
+import math
+import time
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from mipagent.operators.completion import complete, is_feasible
+from mipagent.problem.problem import Problem
+from mipverify.model import Floats, Ints
+
+
+class Link(Protocol):
+    def board(self) -> dict[str, dict[str, Any]]:
+        """The coordinator's latest notice on each topic."""
+
+    def ask(self, topic: str) -> dict[str, Any]:
+        """Wait for a notice that is sent only on request."""
+
+    def send(self, kind: str, /, **fields: Any) -> None: ...
+
+
+@dataclass(frozen=True)
+class Report:
+    """How a trial ended. `exhausted` speaks of `scope` alone; `claim` is a solver's verdict on the whole model."""
+
+    exhausted: bool = False
+    scope: str | None = None
+    claim: str | None = None
+    note: str | None = None
+
+
+class Context:
+    """`memory` lasts as long as the worker; the rest is for one trial."""
+
+    def __init__(
+        self, problem: Problem, link: Link, memory: dict[Any, Any], rng: np.random.Generator, deadline: float
+    ) -> None:
+        self.problem, self.link, self.memory, self.rng = problem, link, memory, rng
+        self._deadline = deadline
+        self._own = math.inf
+        self._unpolished: Floats | None = None
+        self._polish_after = 0.0
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self._deadline - time.monotonic(), 0.0)
+
+    def seed(self) -> int:
+        return int(self.rng.integers(1, 2**30))
+
+    def kernel_random(self) -> Ints:
+        return np.array([self.seed()], np.int32)
+
+    def point(self, topic: str) -> Floats | None:
+        """The vector on the board under "best", "current", "relaxation" or "near"."""
+        notice = self.link.board().get(topic)
+        return None if notice is None else notice["x"]
+
+    def cutoff(self) -> float:
+        best = self.link.board().get("best")
+        return self.problem.cutoff(min(self._own, best["objective"] if best else math.inf))
+
+    def offer(self, x: Floats, rough: bool = False, role: str = "pool") -> bool:
+        """Send a point to the verifier if it is feasible, or if an LP over its continuous columns makes it so.
+
+        A `rough` point's continuous columns are not optimal, so they are solved for in any case, though in at
+        most a third of the time. `role` says what a point is good for if it is not the best: "pool" or
+        "current". Returns whether the point beat the best.
+        """
+        problem = self.problem
+        x = problem.snap(x)
+        if problem.violation(x) > 1e-7:
+            x = self._polish(x)
+            return is_feasible(problem, x) and self._send(x, role)
+        improved = self._send(x, role)
+        if rough and not problem.integer.all():
+            self._unpolished = x
+            if time.monotonic() > self._polish_after:
+                improved |= self.flush(role)
+        return improved
+
+    def flush(self, role: str = "pool") -> bool:
+        """Complete the last rough point, if that is still to do."""
+        x, self._unpolished = self._unpolished, None
+        if x is None:
+            return False
+        polished = self._polish(x)
+        return polished is not x and is_feasible(self.problem, polished) and self._send(polished, role)
+
+    def _polish(self, x: Floats) -> Floats:
+        began = time.process_time()
+        x = complete(self.problem, x)
+        self._polish_after = time.monotonic() + 2 * (time.process_time() - began)
+        return x
+
+    def _send(self, x: Floats, role: str) -> bool:
+        objective = self.problem.objective(x)
+        improved = objective < self.cutoff()
+        self._own = min(self._own, objective)
+        self.link.send("solution", x=x, objective=objective, role=role)
+        return improved
+
+    def offer_near(self, x: Floats) -> None:
+        """Hand in a point that violates rows, for repair."""
+        self.link.send("near", x=x, violated=int((np.abs(self.problem.excess(x)) > 1e-6).sum()))

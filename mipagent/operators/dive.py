@@ -1,0 +1,190 @@
+"""Solutions from the LP relaxation: rounding, diving and the feasibility pump."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from mipagent.operators.construct import Order, fix_all, mend
+from mipagent.operators.context import Context, Report
+from mipagent.operators.domain import Propagator
+from mipagent.operators.workspace import Workspace, workspace
+from mipagent.problem.problem import Problem
+from mipagent.solvers.first_order import FirstOrder
+from mipagent.solvers.highs import Simplex
+from mipagent.solvers.lp import LpSolver
+from mipverify.model import Floats
+
+
+def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[LpSolver, Floats | None]:
+    """The kept LP solver, back at the root, and the relaxation's solution, which it shares with the run."""
+    problem, settings = place.problem, dict(lp)
+    key = _root, settings.pop("method")
+    first = key not in place.kept
+    if first:
+        place.kept[key] = (
+            FirstOrder(problem, **settings) if lp["method"] == "first_order" else Simplex(problem, settings)
+        )
+    solver: LpSolver = place.kept[key]
+    solver.rewind()
+    point = solver.solve(*place.propagator().bounds(), problem.cost)
+    if point is None:
+        return solver, None
+    if first or not solver.exact:
+        reduced_cost, bound = point.duals()
+        context.link.send("bound", bound=bound)
+        context.link.send("relaxation", x=place.space.lift(point.x), exact=solver.exact)
+        if problem is context.problem:
+            context.link.send("prices", reduced_cost=reduced_cost, exact=solver.exact)
+    return solver, point.x
+
+
+def _preferences(context: Context, place: Workspace, x: Floats, rule: str) -> tuple[Floats, Floats]:
+    """For each column, the value that the rule rounds it to and how sure it is of that."""
+    problem, rng = place.problem, context.rng
+    noise = rng.random(len(x))
+    best = context.point("best")
+    if rule == "guided" and best is not None and place.space.project is not None:
+        target = np.clip(place.space.project(best), np.floor(x), np.ceil(x))
+    elif rule == "nearest":
+        target = np.rint(x)
+    else:
+        target = np.where(problem.binary, np.ceil(x - 1e-6), np.floor(x + 0.7))
+    sureness = 1 - np.abs(target - x)
+    # A shifted target makes the other neighbour of x the second choice.
+    return target + 0.1 * np.sign(x - target), sureness * (1 + (1.0 if rule == "random" else 0.02) * noise)
+
+
+def _rounding_order(context: Context, problem: Problem, x: Floats) -> Order:
+    """Large values first: once they are set, propagation settles most of the rest."""
+    columns = np.flatnonzero(problem.integer)
+    key = np.where(problem.binary, x, -1 - np.abs(x - np.rint(x))) + 1e-3 * context.rng.random(len(x))
+    return columns[np.argsort(-key[columns])]
+
+
+def _round(
+    context: Context, place: Workspace, domain: Propagator, x: Floats, up: bool, attempts: int
+) -> Floats:
+    problem = place.problem
+    target = np.where(problem.binary & (x > 0.01), 0.9, x) if up else x
+    return fix_all(problem, domain, _rounding_order(context, problem, x), target, attempts)
+
+
+def round_relaxation(
+    context: Context,
+    lp: Mapping[str, Any],
+    style: Mapping[str, float],
+    mend_seconds: float,
+    presolved: bool = False,
+) -> Report:
+    place = workspace(context, presolved)
+    _, x = _root(context, place, lp)
+    if x is None:
+        return Report(exhausted=True, note="the relaxation has no optimum")
+    for up in (True, False):
+        mend(
+            context, place, _round(context, place, place.propagator(), x, up, attempts=2), style, mend_seconds
+        )
+    return Report()
+
+
+def dive(
+    context: Context,
+    lp: Mapping[str, Any],
+    rule: str,
+    share: float,
+    backtracks: int,
+    style: Mapping[str, float],
+    mend_seconds: float,
+    presolved: bool = False,
+) -> Report:
+    """Round the surest `share` of the fractional columns, propagate, solve the LP again, and so on."""
+    place = workspace(context, presolved)
+    problem = place.problem
+    solver, x = _root(context, place, lp)
+    if x is None:
+        return Report(exhausted=True, note="the relaxation has no optimum")
+    domain = place.propagator()
+    tolerance = 1e-6 if solver.exact else 0.02
+    while len(fractional := np.flatnonzero(problem.integer & (np.abs(x - np.rint(x)) > tolerance))):
+        target, sureness = _preferences(context, place, x, rule)
+        batch = fractional[np.argsort(-sureness[fractional])][: int(np.ceil(share * len(fractional)))]
+        if not solver.exact:
+            domain.fix(np.flatnonzero(problem.binary & (x >= 1 - tolerance)), x)
+        deeper, failures = _descend(problem, solver, domain, batch, target, x, backtracks)
+        backtracks -= failures
+        if deeper is None:
+            break
+        x = deeper
+        if solver.exact and problem.objective(x) >= context.cutoff():
+            return Report(note="cut off")
+    if len(fractional) or not solver.exact:
+        mend(context, place, _round(context, place, domain, x, up=False, attempts=1), style, mend_seconds)
+    else:
+        context.offer(place.space.lift(x))
+    return Report(note=f"stuck with {len(fractional)} fractional columns" if len(fractional) else None)
+
+
+def _descend(
+    problem: Problem,
+    solver: LpSolver,
+    domain: Propagator,
+    batch: Order,
+    target: Floats,
+    x: Floats,
+    backtracks: int,
+) -> tuple[Floats | None, int]:
+    """The LP solution with the batch fixed; failing that, with ever less of it, and last with its first flipped."""
+    mark, flipped = domain.mark, False
+    for failures in range(backtracks + 1):
+        stuck = domain.fix(batch, target)
+        point = None if len(stuck) else solver.solve(*domain.bounds(), problem.cost)
+        if point is not None:
+            return point.x, failures
+        domain.undo(mark)
+        if flipped:
+            break
+        if len(batch) == 1:
+            target, flipped = np.floor(x) + np.ceil(x) - np.rint(target), True
+        batch = batch[: max(len(batch) // 4, 1)]
+    return None, backtracks
+
+
+def pump(
+    context: Context,
+    lp: Mapping[str, Any],
+    rounds: int,
+    style: Mapping[str, float],
+    mend_seconds: float,
+    presolved: bool = False,
+) -> Report:
+    """The objective feasibility pump (Achterberg and Berthold, 2007), rounding by propagation."""
+    place = workspace(context, presolved)
+    problem, rng = place.problem, context.rng
+    solver, x = _root(context, place, lp)
+    if x is None:
+        return Report(exhausted=True, note="the relaxation has no optimum")
+    lower, upper = place.propagator().bounds()
+    cost = problem.cost * np.sqrt(problem.integer.sum()) / max(float(np.linalg.norm(problem.cost)), 1e-9)
+    nearest, least, weights = x, np.inf, np.ones(problem.num_columns)
+    for turn in range(1, rounds + 1):
+        shaken = x + problem.integer * rng.uniform(-0.2, 0.2, len(x))
+        rounded = _round(context, place, place.propagator(), shaken, up=False, attempts=1)
+        violated = np.count_nonzero(np.abs(problem.excess(rounded)) > 1e-6)
+        if violated < least:
+            nearest, least = rounded, violated
+        if not violated or context.point("best") is not None:
+            break
+        toward = problem.integer * ((rounded <= lower).astype(float) - (rounded >= upper))
+        point = solver.solve(lower, upper, 0.7**turn * cost + toward * weights)
+        if point is None:
+            break
+        x = point.x
+        apart = problem.integer & (np.abs(x - np.rint(x)) > 1e-5)
+        if not apart.any():
+            nearest = problem.snap(x)
+            break
+        # Columns that stay fractional weigh ever more, which breaks cycles.
+        weights += apart
+    mend(context, place, nearest, style, mend_seconds)
+    return Report()

@@ -1,0 +1,143 @@
+"""Large neighborhood search: fix most of a point, and let a solver decide the rest."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mipagent import solvers
+from mipagent.operators.completion import is_feasible
+from mipagent.operators.context import Context, Report
+from mipagent.operators.neighborhoods import NEIGHBORHOODS, Around
+from mipagent.operators.subproblem import subproblem
+from mipagent.operators.workspace import workspace
+from mipagent.problem.problem import Problem
+from mipagent.problem.reduction import Reduction
+from mipagent.solvers.interface import Listener, Request
+from mipverify.model import Floats
+
+Engine = Mapping[str, Any]
+
+
+def solve_part(
+    context: Context,
+    engine: Engine,
+    part: Problem,
+    listener: Listener,
+    hint: Floats | None,
+    cutoff: float = np.inf,
+) -> bool:
+    """Give a sub-MIP the rest of the trial's time. Returns whether it was searched to the end."""
+    if not part.num_columns:
+        listener.on_solution(np.zeros(0))
+        return True
+    solver = "scip" if len(part.conditions) and engine["solver"] == "highs" else engine["solver"]
+    options = engine["options"] if solver == engine["solver"] else {}
+    request = Request(part, context.seconds_left + 0.02, context.seed(), options, hint, cutoff)
+    return solvers.solve(solver, request, listener).status != "stopped"
+
+
+def _describe(space: Reduction) -> str:
+    part = space.problem
+    return f"{part.integer.sum()} integer of {part.num_columns} columns, {part.num_rows} rows"
+
+
+class _Walker:
+    """Offers a trial's solutions, carrying each change over to a `current` that has moved meanwhile."""
+
+    def __init__(self, context: Context, space: Reduction, x: Floats, rough: bool, sideways: bool) -> None:
+        self._context, self._space, self._last, self._rough, self._sideways = (
+            context,
+            space,
+            x,
+            rough,
+            sideways,
+        )
+
+    def __call__(self, y: Floats) -> None:
+        context, problem = self._context, self._context.problem
+        x, last = problem.snap(self._space.lift(y)), self._last
+        objective, before = problem.objective(x), problem.objective(last)
+        moved = (x != last)[problem.integer].any()
+        if not (
+            objective < problem.cutoff(before)
+            or (moved and self._sideways and problem.cutoff(objective) <= before)
+        ):
+            return
+        self._last = x
+        current = context.point("current")
+        if current is not None and problem.objective(current) < problem.cutoff(before):
+            merged = problem.snap(current + (x - last))
+            if problem.objective(merged) < objective and is_feasible(problem, merged):
+                x = merged
+        context.offer(x, self._rough, role="current")
+
+
+def search_neighborhood(
+    context: Context,
+    neighborhood: str,
+    engine: Engine,
+    size: float,
+    fixing: str = "integer",
+    grouping: int = 0,
+    sideways: bool = False,
+) -> Report:
+    """Improve `current`. With `sideways`, a different solution that is no worse is welcome too."""
+    problem, x = context.problem, context.link.board()["current"]["x"]
+    around = Around(context, problem, x, size, grouping)
+    space, scope = subproblem(around, workspace(context), NEIGHBORHOODS[neighborhood](around), fixing)
+    searched = context.memory.setdefault(search_neighborhood, set())
+    if scope in searched and not sideways:
+        return Report(exhausted=True, scope=scope, note="searched before")
+    assert space.project is not None
+    hint = space.project(x)
+    part = _tilted(context, space.problem, hint) if sideways else space.problem
+    walker = _Walker(context, space, x, engine["solver"] == "cpsat" or fixing == "all", sideways)
+    exhausted = solve_part(context, engine, part, Listener(walker), hint)
+    if exhausted and len(searched) < 100_000:
+        searched.add(scope)
+    return Report(exhausted, scope, note=_describe(space))
+
+
+def _tilted(context: Context, part: Problem, x: Floats) -> Problem:
+    """The problem with a random reward for leaving `x`, too small in total to outweigh a real gain."""
+    away = part.binary * (2 * x - 1) * context.rng.integers(0, 2, len(x))
+    unit = part.objective_step or 1e-4 * max(abs(part.objective(x)), 1.0)
+    return replace(part, cost=part.cost + away * unit * 10.0 ** -np.ceil(np.log10(np.abs(away).sum() + 2)))
+
+
+def search_near_point(
+    context: Context, neighborhood: str, center: str, engine: Engine, size: float
+) -> Report:
+    """Look for a solution around the board's "relaxation" or "start", which is not one."""
+    around = Around(context, context.problem, context.link.board()[center]["x"], size, 0)
+    rank = NEIGHBORHOODS[neighborhood](around)
+    open_columns = np.count_nonzero((rank <= -2) & context.problem.integer) / max(
+        context.problem.integer.sum(), 1
+    )
+    around = replace(around, size=open_columns + size * (1 - open_columns))
+    space, scope = subproblem(around, workspace(context), rank, "integer")
+    listener = Listener(lambda y: context.offer(space.lift(y), rough=engine["solver"] == "cpsat"))
+    exhausted = solve_part(context, engine, space.problem, listener, None, context.cutoff())
+    return Report(exhausted, scope, note=_describe(space))
+
+
+def search_by_distance(context: Context, engine: Engine, size: float, proximity: bool) -> Report:
+    """Local branching (Fischetti and Lodi, 2003) limits how many binary columns change.
+
+    Proximity search (Fischetti and Monaci, 2014) minimises that number instead, and demands a better objective.
+    """
+    problem, x = context.problem, context.link.board()["current"]["x"]
+    distance, ones = problem.binary * (1 - 2 * x), float(x[problem.binary].sum())
+    if proximity:
+        objective = problem.objective(x)
+        wanted = problem.cutoff(objective) - 0.01 * size * abs(objective) - problem.offset
+        part, hint = (
+            replace(problem.with_row(problem.cost, -np.inf, wanted), cost=distance, offset=ones),
+            None,
+        )
+    else:
+        part, hint = problem.with_row(distance, -np.inf, np.ceil(2 + size * ones) - ones), x
+    listener = Listener(lambda y: context.offer(y, rough=proximity or engine["solver"] == "cpsat"))
+    return Report(solve_part(context, engine, part, listener, hint))

@@ -1,0 +1,1 @@
+"""Which hypotheses to test, and which of them gets the next free core."""

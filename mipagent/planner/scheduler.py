@@ -1,0 +1,177 @@
+"""Decides what each free core does next. It has no clock and starts no process: the run tells it what happened."""
+
+import math
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from mipagent.planner.bandit import Bandit
+from mipagent.planner.facts import Facts, parse_condition
+from mipagent.planner.sizes import Sizes
+from mipagent.planner.skill import Hypothesis, Option, Skill, Weighted
+
+Outcome = Literal[
+    "first_feasible", "improved", "bound_raised", "no_improvement", "exhausted", "invalid", "timeout", "error"
+]
+MOST_ERRORS = 3
+# Even an instant trial costs the coordinator a round trip and the ledger a line.
+LEAST_CHARGE = 0.02
+
+
+@dataclass(eq=False)
+class Arm:
+    """A hypothesis under test."""
+
+    hypothesis: Hypothesis
+    started: int = 0
+    finished: int = 0
+    fruitless: int = 0
+    errors: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.hypothesis.name
+
+    @property
+    def retired(self) -> bool:
+        return self.errors >= MOST_ERRORS or self.finished - self.errors >= (
+            self.hypothesis.trials or math.inf
+        )
+
+    @property
+    def parked(self) -> bool:
+        return self.fruitless >= self.hypothesis.patience
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One trial of an arm. `options` holds the name of the option picked from each choice."""
+
+    arm: Arm
+    parameters: dict[str, Any]
+    options: dict[str, str]
+    seconds: float | None
+    seed: int
+
+
+class Scheduler:
+    def __init__(self, skill: Skill, facts: Facts, seed: int) -> None:
+        self._skill, self._facts = skill, facts
+        self._random = random.Random(seed)
+        self._arms = Bandit(skill.tuning)
+        self._choices = {choice: Bandit(skill.tuning) for choice in skill.choices}
+        self._sizes = Sizes()
+        self.arms: list[Arm] = []
+
+    def add(self, hypotheses: Iterable[Hypothesis]) -> None:
+        self.arms += map(Arm, hypotheses)
+
+    def advance(self, now: float) -> None:
+        self._facts.elapsed = now
+        for bandit in (self._arms, *self._choices.values()):
+            bandit.advance(now)
+
+    @property
+    def slice(self) -> float:
+        """How long a trial without a time limit runs before it has to compete again."""
+        tuning = self._skill.tuning
+        return min(max(0.03 * self._facts.elapsed, tuning.shortest_slice), tuning.longest_slice)
+
+    def applies(self, item: Weighted) -> bool:
+        return all(parse_condition(condition)(self._facts) for condition in item.when)
+
+    def _prior(self, item: Weighted) -> float:
+        factors = (
+            factor for condition, factor in item.factors.items() if parse_condition(condition)(self._facts)
+        )
+        return max(item.prior * math.prod(factors), 1e-9)
+
+    def choose(self, can_run: Callable[[Arm], bool]) -> Arm | None:
+        """The arm that is owed most time, of those that can take a core. Parked arms run only if no other can."""
+        open_arms = [arm for arm in self.arms if not arm.retired and self.applies(arm.hypothesis)]
+        ready = [arm for arm in open_arms if can_run(arm)]
+        if not ready:
+            return None
+        if all(arm.parked for arm in ready):
+            self.reopen()
+        active = [arm for arm in open_arms if not arm.parked]
+        shares = self._arms.shares(
+            {
+                arm.name: self._prior(arm.hypothesis) * (1 if arm.finished else arm.hypothesis.first)
+                for arm in active
+            }
+        )
+        for arm in active:
+            if not self._facts.primal_focus and (reserve := arm.hypothesis.reserve):
+                shares[arm.name] = max(shares[arm.name], reserve / (1 - reserve) * (1 - shares[arm.name]))
+        costs = {arm.name: self.slice * (1 + arm.started - arm.finished) for arm in ready if not arm.parked}
+        name = self._arms.most_owed(shares, costs)
+        return next(arm for arm in ready if arm.name == name)
+
+    def plan(self, arm: Arm) -> Plan:
+        hypothesis = arm.hypothesis
+        seconds = (hypothesis.seconds or 0) * (
+            1 + self._facts.nonzeros / self._skill.tuning.nonzeros_per_doubling
+        )
+        picked = {parameter: self._pick(choice, seconds) for parameter, choice in hypothesis.choices.items()}
+        parameters = hypothesis.parameters | {
+            name: o.value for name, o in picked.items() if o.value is not None
+        }
+        options = {hypothesis.choices[parameter]: option.name for parameter, option in picked.items()}
+        seconds *= math.prod(option.effort for option in picked.values())
+        if hypothesis.size is not None:
+            parameters["size"] = self._sizes.size(*self._size_key(hypothesis, options))
+        arm.started += 1
+        return Plan(arm, parameters, options, seconds or None, self._random.getrandbits(32))
+
+    def _pick(self, choice: str, seconds: float) -> Option:
+        options = {option.name: option for option in self._skill.choices[choice] if self.applies(option)}
+        bandit = self._choices[choice]
+        shares = bandit.shares({name: self._prior(option) for name, option in options.items()})
+        # Noise keeps the choices from turning in step, which would leave some combinations untried.
+        cost = seconds or self.slice
+        costs = {
+            name: cost * option.effort * self._random.uniform(0.2, 1.8) for name, option in options.items()
+        }
+        return options[bandit.most_owed(shares, costs)]
+
+    def _size_key(self, hypothesis: Hypothesis, options: dict[str, str]) -> tuple[float, list[str]]:
+        assert hypothesis.size is not None
+        first = min(hypothesis.size, self._skill.tuning.first_columns / max(self._facts.integers, 1))
+        traits = [f"{hypothesis.operator} {choice} {name}" for choice, name in options.items()]
+        return first, [hypothesis.name, f"{hypothesis.name} {options.get('fixing')}", *traits]
+
+    def charge(self, plan: Plan, seconds: float) -> None:
+        self._arms.charge(plan.arm.name, seconds)
+        for choice, name in plan.options.items():
+            self._choices[choice].charge(name, seconds)
+
+    def reward(self, plan: Plan, gain: float) -> None:
+        """Credit a relative gain in the objective."""
+        self._arms.reward(plan.arm.name, gain)
+        for choice, name in plan.options.items():
+            self._choices[choice].reward(name, gain)
+
+    def reopen(self) -> None:
+        for arm in self.arms:
+            arm.fruitless = 0
+
+    def finish(self, plan: Plan, ending: Outcome, gained: bool, seconds: float) -> None:
+        arm, tuning = plan.arm, self._skill.tuning
+        arm.finished += 1
+        arm.fruitless = 0 if gained else arm.fruitless + 1
+        if ending == "error":
+            arm.errors += 1
+        elif not arm.hypothesis.trials:
+            arm.errors = 0
+        self.charge(plan, max(LEAST_CHARGE - seconds, 0.0))
+        if arm.hypothesis.size is not None and plan.seconds:
+            if ending == "exhausted":
+                step = tuning.grow_quick if seconds < 0.4 * plan.seconds else tuning.grow
+            else:
+                step = (
+                    -(tuning.shrink_gained if gained else tuning.shrink)
+                    * max(1, seconds / plan.seconds) ** 0.5
+                )
+            self._sizes.adapt(*self._size_key(arm.hypothesis, plan.options), step)

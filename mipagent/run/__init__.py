@@ -1,0 +1,1 @@
+"""One run of `mipagent solve`: the inner loop and the folder that it keeps."""

@@ -1,0 +1,95 @@
+"""What is known about the optimum from below, and about the model's status."""
+
+import math
+
+import numpy as np
+
+from mipagent.problem.problem import Problem
+
+COLUMN_BOUNDS = "column bounds"
+
+
+def tolerance(objective: float) -> float:
+    """How far solvers' tolerances can put a bound from a verified objective value."""
+    return 1e-6 * max(abs(objective), 1.0)
+
+
+class Bounds:
+    """Each source's lower bound on the whole minimisation. The best counts, until a solution refutes it."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._bounds: dict[str, float] = {}
+        self._finished: set[str] = set()
+        self._claims: dict[str, tuple[str, str]] = {}
+        self._withdrawn: set[str] = set()
+        self._crossed = (problem.lower > problem.upper + 2e-6).any() or (
+            problem.row_lower > problem.row_upper + 2e-6
+        ).any()
+        paid = problem.cost != 0
+        cheapest = np.where(problem.cost > 0, problem.lower, problem.upper)[paid]
+        self._fixed_cost = problem.objective(np.where(problem.lower == problem.upper, problem.lower, 0.0))
+        self.report(COLUMN_BOUNDS, float(problem.cost[paid] @ cheapest) + problem.offset)
+
+    @property
+    def source(self) -> str | None:
+        return max(self._bounds, key=self._bounds.__getitem__, default=None)
+
+    @property
+    def best(self) -> float:
+        return max(self._bounds.values(), default=-math.inf)
+
+    def report(self, source: str, bound: float) -> bool:
+        """Record a bound, rounded up to a value that the objective can take. Returns whether it is the new best."""
+        if source in self._withdrawn or not math.isfinite(bound):
+            return False
+        if step := self._problem.objective_step:
+            steps = (bound - self._fixed_cost) / step
+            bound = max(bound, self._fixed_cost + step * math.ceil(steps - 1e-4 - 1e-7 * abs(steps)))
+        raised = bound > self.best
+        self._bounds[source] = max(bound, self._bounds.get(source, -math.inf))
+        return raised
+
+    def claim(self, source: str, solver: str, status: str) -> None:
+        if status == "optimal":
+            self._finished.add(source)
+        else:
+            self._claims[source] = solver, status
+
+    def refute(self, objective: float) -> list[str]:
+        """Withdraw, and return, the sources that a verified solution with this objective contradicts."""
+        wrong = {
+            source for source, bound in self._bounds.items() if bound > objective + 10 * tolerance(objective)
+        }
+        if objective < math.inf:
+            wrong |= {source for source, (_, status) in self._claims.items() if status == "infeasible"}
+        for source in wrong:
+            self._bounds.pop(source, None)
+            self._claims.pop(source, None)
+        self._withdrawn |= wrong
+        return sorted(wrong)
+
+    @property
+    def in_doubt(self) -> bool:
+        """Whether a verdict waits for a second opinion, or a finished search has left the gap open."""
+        return bool(self._claims or self._finished or self._withdrawn)
+
+    def status(self, objective: float) -> str | None:
+        """The status, once it is settled as optimal, infeasible or unbounded."""
+        problem = self._problem
+        if self._crossed:
+            return "infeasible"
+        for status in ("infeasible", "unbounded"):
+            # Only SCIP takes conditional rows, so there the second opinion is SCIP's with other settings.
+            witnesses = {
+                source if len(problem.conditions) else solver
+                for source, (solver, claimed) in self._claims.items()
+                if claimed == status
+            }
+            if len(witnesses) > 1:
+                return status
+        if objective == math.inf:
+            return None
+        proved = max((self._bounds.get(source, -math.inf) for source in self._finished), default=-math.inf)
+        closed = self.best >= problem.cutoff(objective) or proved >= objective - tolerance(objective)
+        return "optimal" if closed else None

@@ -1,0 +1,108 @@
+"""What the run has found out so far, kept on the workers' board and in the planner's facts."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mipagent.kernels.native import MODULES, is_built
+from mipagent.ledger import Ledger
+from mipagent.planner.facts import Facts
+from mipagent.problem.reduction import Reduction
+from mipagent.run.bounds import Bounds
+from mipagent.run.incumbent import Incumbent
+from mipagent.workers.message import Message
+from mipagent.workers.pool import Pool
+from mipverify import Model
+from mipverify.model import Floats
+
+
+class Knowledge:
+    """Objective values here are of the minimisation; `own_sense` turns them into the model's."""
+
+    def __init__(
+        self,
+        model: Model,
+        space: Reduction,
+        folder: Path,
+        pool: Pool,
+        facts: Facts,
+        ledger: Ledger,
+        clock: Callable[[], float],
+        pool_size: int,
+    ) -> None:
+        self._model, self._problem, self._pool, self._facts = model, space.problem, pool, facts
+        self._ledger, self._clock, self._pool_size = ledger, clock, pool_size
+        self.incumbent = Incumbent(model, space, folder / "best.sol", ledger, clock)
+        self.bounds = Bounds(space.problem)
+        self._logged_bound, self._next_bound_log = -math.inf, 0.0
+        self._pool_sources: list[tuple[str, float]] = []
+        self.note_kernels()
+
+    def own_sense(self, value: float) -> float | None:
+        return (-value if self._model.maximize else value) + 0.0 if math.isfinite(value) else None
+
+    def names(self) -> Message:
+        return Message(
+            "names", {"text": np.frombuffer("\n".join(self._model.column_names).encode(), np.uint8)}
+        )
+
+    def note_kernels(self) -> None:
+        for module in MODULES:
+            setattr(self._facts, module, is_built(module))
+        self._facts.compiled = all(map(is_built, MODULES))
+
+    def take_better(self, x: Floats, **source: Any) -> str | None:
+        """Make a better vector `current` and due for saving. Returns the reason if the verifier rejects it."""
+        rejection = self.incumbent.consider(x, **source)
+        if rejection is None:
+            self._pool.post("current", x=x, objective=self.incumbent.leading)
+            self._facts.solution = True
+        return rejection
+
+    def take_other(self, x: Floats, objective: float, role: str, source: str) -> None:
+        """A solution that is not the best may move `current` sideways, or join the pool for crossover."""
+        if role == "current":
+            if self._facts.solution and self._problem.cutoff(objective) <= self.incumbent.leading:
+                self._pool.post("current", x=x, objective=objective)
+            return
+        members = self._pool_sources
+        rivals = [slot for slot, (name, _) in enumerate(members) if name == source]
+        if not rivals and len(members) < self._pool_size:
+            members.append((source, math.inf))
+            rivals = [len(members) - 1]
+        slot = max(rivals or range(len(members)), key=lambda slot: members[slot][1])
+        if objective < members[slot][1]:
+            members[slot] = source, objective
+            self._pool.post(f"pool{slot}", x=x)
+            self._facts.pool = len(members)
+
+    def take_guide(self, message: Message) -> None:
+        """Keep the nearest miss, and the latest relaxation unless it is approximate and the kept one is not."""
+        kept = self._pool.board.get(message.kind)
+        if message.kind == "near":
+            self._facts.near = True
+            better = kept is None or message["violated"] < kept["violated"]
+        else:
+            self._facts.relaxation = True
+            better = kept is None or message["exact"] >= kept["exact"]
+        if better:
+            self._pool.board[message.kind] = message
+
+    def settle(self, final: bool = False) -> None:
+        """Save the incumbent and log the bound, if they are due."""
+        now, incumbent, bounds = self._clock(), self.incumbent, self.bounds
+        if (final or now >= incumbent.due) and (x := incumbent.save()) is not None:
+            self._pool.post("best", x=x, objective=incumbent.objective)
+        for source in bounds.refute(incumbent.objective):
+            self._ledger.write("note", text=f"{source} is contradicted by a verified solution, and withdrawn")
+        bound = min(bounds.best, incumbent.objective) if bounds.best > -math.inf else -math.inf
+        if bound != self._logged_bound and (
+            final or now >= self._next_bound_log or bound < self._logged_bound
+        ):
+            self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source)
+            self._logged_bound, self._next_bound_log = bound, now + 0.2 + 0.005 * now
+        self._facts.doubt = bounds.in_doubt
+        self._facts.stall = (now - incumbent.improved_at) / (now + 1)

@@ -1,0 +1,153 @@
+"""The inner loop: give each core a trial, check what comes back, and learn from it."""
+
+import math
+from collections.abc import Callable
+
+from mipagent.ledger import Ledger
+from mipagent.planner.builtin import grouping_hypotheses, opening_hypotheses
+from mipagent.planner.scheduler import Outcome, Scheduler
+from mipagent.planner.skill import Skill
+from mipagent.run.knowledge import Knowledge
+from mipagent.run.memory import MemoryGuard
+from mipagent.run.options import Options
+from mipagent.run.result import relative_gap
+from mipagent.run.trial_log import TrialLog
+from mipagent.run.trials import Trial, Trials
+from mipagent.workers.message import Message
+from mipagent.workers.pool import Pool, Worker
+
+
+class Loop:
+    def __init__(
+        self,
+        skill: Skill,
+        scheduler: Scheduler,
+        knowledge: Knowledge,
+        pool: Pool,
+        ledger: Ledger,
+        options: Options,
+        clock: Callable[[], float],
+    ) -> None:
+        self._skill, self._scheduler, self._knowledge, self._pool = skill, scheduler, knowledge, pool
+        self._options, self._clock = options, clock
+        self._log = TrialLog(ledger, knowledge.own_sense)
+        self._trials = Trials(pool, scheduler, options.threads, clock)
+        self._memory = MemoryGuard(options.memory)
+        scheduler.add(opening_hypotheses(skill))
+
+    def run(self, interrupted: Callable[[], bool], on_turn: Callable[[list[str]], None]) -> str:
+        """Search until there is a reason to stop, and return it. `on_turn` hears what is being tried."""
+        while not (reason := "interrupted" if interrupted() else self._reason_to_stop()):
+            self.hand_out_cores()
+            if not self._trials.running:
+                reason = "nothing_left"
+                break
+            on_turn([trial.plan.arm.name for trial in self._trials.running])
+            until = min(self._options.budget, self._knowledge.incumbent.due)
+            arrived = self._pool.wait(min(self._trials.next_slice_end, until - self._clock(), 0.2))
+            self._trials.charge()
+            for worker, message in arrived:
+                self._receive(worker, message)
+            self._knowledge.settle()
+            self._enforce_limits()
+        self._knowledge.settle(final=True)
+        for trial in list(self._trials.open.values()):
+            self._end(trial, "no_improvement", note="still open when the run ended", dismiss=True)
+        return reason
+
+    def hand_out_cores(self) -> None:
+        for trial in self._trials.fill(self._knowledge.incumbent.leading, self._memory.has_room):
+            self._log.started(trial)
+
+    def _reason_to_stop(self) -> str | None:
+        options, incumbent, bounds = self._options, self._knowledge.incumbent, self._knowledge.bounds
+        now, objective = self._clock(), incumbent.objective
+        if bounds.status(objective):
+            return "proof"
+        if objective < math.inf:
+            gap = relative_gap(objective, bounds.best) if bounds.best > -math.inf else math.inf
+            if options.gap is not None and gap <= options.gap:
+                return "gap"
+            target = None if options.target is None else self._knowledge.own_sense(options.target)
+            if target is not None and objective <= target + 1e-9 * max(abs(target), 1.0):
+                return "target"
+            if options.stall is not None and now - incumbent.improved_at >= options.stall:
+                return "stall"
+        return "budget" if now >= options.budget else None
+
+    def _receive(self, worker: Worker, message: Message) -> None:
+        trial, knowledge = self._trials.open.get(worker), self._knowledge
+        if trial is None:
+            if message.kind == "lost" and worker in self._pool.workers:
+                self._trials.dismiss(worker)
+            return
+        match message.kind:
+            case "solution":
+                self._take_solution(trial, message)
+            case "bound":
+                if knowledge.bounds.report(trial.plan.arm.name, message["bound"]):
+                    trial.outcome = trial.outcome or "bound_raised"
+            case "near" | "relaxation" | "prices":
+                knowledge.take_guide(message)
+            case "names":
+                worker.channel.send(knowledge.names(), wait=False)
+            case "built":
+                knowledge.note_kernels()
+            case "groupings":
+                self._pool.board[message.kind] = message
+                found = message["names"], message["counts"], message["ordered"]
+                self._scheduler.add(grouping_hypotheses(self._skill, *found))
+            case "done":
+                self._finish(trial, message)
+            case "failed":
+                self._end(trial, "error", note=message["note"], dismiss=True)
+            case "lost":
+                self._end(trial, "error", note="the worker died", dismiss=True)
+
+    def _take_solution(self, trial: Trial, message: Message) -> None:
+        knowledge, name = self._knowledge, trial.plan.arm.name
+        x, objective, before = message["x"], message["objective"], knowledge.incumbent.leading
+        if knowledge.incumbent.improves(objective):
+            if rejection := knowledge.take_better(x, arm=name, trial=trial.number):
+                trial.outcome, trial.note = trial.outcome or "invalid", rejection
+                return
+            self._scheduler.reopen()
+            if before == math.inf:
+                trial.outcome = "first_feasible"
+            else:
+                gain = relative_gap(before, objective)
+                trial.gain += gain
+                trial.outcome = "first_feasible" if trial.outcome == "first_feasible" else "improved"
+                self._scheduler.reward(trial.plan, min(gain, 1.0))
+        knowledge.take_other(x, objective, message["role"], name)
+
+    def _finish(self, trial: Trial, report: Message) -> None:
+        if report["claim"]:
+            solver = trial.plan.parameters["engine"]["solver"]
+            self._knowledge.bounds.claim(trial.plan.arm.name, solver, report["claim"])
+        outcome: Outcome = "exhausted" if report["exhausted"] else "no_improvement"
+        note = f"the solver's verdict: {report['claim']}" if report["claim"] else report["note"]
+        self._end(trial, outcome, note, scope=report["scope"])
+
+    def _enforce_limits(self) -> None:
+        for trial in list(self._trials.open.values()):
+            if trial.overdue:
+                self._end(trial, "timeout", note="stopped far past its time limit", dismiss=True)
+            elif trial.plan.seconds is None and not self._scheduler.applies(trial.plan.arm.hypothesis):
+                if trial.paused:
+                    self._end(trial, "no_improvement", note="no longer needed", dismiss=True)
+        if worker := self._memory.offender(self._clock(), self._pool.workers):
+            if worker in self._trials.open:
+                self._end(self._trials.open[worker], "error", note="over the memory limit", dismiss=True)
+            else:
+                self._trials.dismiss(worker)
+
+    def _end(
+        self, trial: Trial, ending: Outcome, note: str | None, scope: str | None = None, dismiss: bool = False
+    ) -> None:
+        """What a trial achieved on the way counts before how it ended."""
+        self._trials.close(trial, dismiss)
+        self._scheduler.finish(
+            trial.plan, ending, trial.outcome in ("first_feasible", "improved"), trial.seconds
+        )
+        self._log.ended(trial, trial.outcome or ending, trial.note or note, scope)

@@ -1,0 +1,156 @@
+"""HiGHS: as a MIP solver, as a warm-started LP solver and as a presolver."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import highspy
+import numpy as np
+
+from mipagent.problem.problem import Problem
+from mipagent.problem.reduction import Reduction, identity
+from mipagent.solvers.interface import Answer, Listener, Request, Status
+from mipagent.solvers.lp import LpPoint
+from mipverify.model import Floats
+
+_MODEL = highspy.HighsModelStatus
+_STATUS: dict[Any, Status] = {
+    _MODEL.kOptimal: "optimal",
+    _MODEL.kInfeasible: "infeasible",
+    _MODEL.kUnbounded: "unbounded",
+    _MODEL.kUnboundedOrInfeasible: "unbounded",
+}
+_FIXED = {"output_flag": False, "threads": 1, "large_matrix_value": math.inf, "mip_rel_gap": 0.0}
+
+
+def _load(problem: Problem, options: Mapping[str, Any]) -> Any:
+    highs = highspy.Highs()
+    _configure(highs, {**_FIXED, **options})
+    p = problem
+    sizes = p.num_columns, p.num_rows, len(p.values)
+    form = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize), p.offset
+    vectors = p.cost, p.lower, p.upper, p.row_lower, p.row_upper
+    if (
+        highs.passModel(*sizes, *form, *vectors, p.starts, p.rows, p.values, p.integer)
+        == highspy.HighsStatus.kError
+    ):
+        raise ValueError("HiGHS does not accept the problem")
+    return highs
+
+
+def _configure(highs: Any, options: Mapping[str, Any]) -> None:
+    for name, value in options.items():
+        if highs.setOptionValue(name, value) == highspy.HighsStatus.kError:
+            raise ValueError(f"HiGHS has no option {name} = {value!r}")
+
+
+def _solution(x: Floats) -> Any:
+    solution = highspy.HighsSolution()
+    solution.col_value = x
+    solution.value_valid = True
+    return solution
+
+
+def solve(request: Request, listener: Listener) -> Answer:
+    problem = request.problem
+    limits = {"time_limit": request.seconds, "random_seed": request.seed, "objective_bound": request.cutoff}
+    highs = _load(problem, {**limits, **request.options})
+    is_mip = bool(problem.integer.any())
+    if request.hint is not None and is_mip:
+        highs.setSolution(_solution(request.hint))
+    _subscribe(highs, listener)
+    highs.run()
+    info = highs.getInfo()
+    if info.primal_solution_status == highspy.kSolutionStatusFeasible:
+        listener.on_solution(np.array(highs.getSolution().col_value))
+    status = _STATUS.get(highs.getModelStatus(), "stopped")
+    bound = info.mip_dual_bound if is_mip else info.objective_function_value
+    # HiGHS has no conditional rows, so it solved a relaxation: its bound holds, its "unbounded" does not.
+    if status == "unbounded" and len(problem.conditions):
+        status = "stopped"
+    return Answer(status, bound if status == "optimal" else -math.inf)
+
+
+def _subscribe(highs: Any, listener: Listener) -> None:
+    highs.cbMipImprovingSolution.subscribe(
+        lambda event: listener.on_solution(np.array(event.data_out.mip_solution))
+    )
+    if on_bound := listener.on_bound:
+        highs.cbMipInterrupt.subscribe(lambda event: on_bound(event.data_out.mip_dual_bound))
+    if newer := listener.newer:
+
+        def hand_over(event: Any) -> None:
+            if (x := newer()) is not None:
+                event.data_in.setSolution(x)
+
+        highs.cbMipUserSolution.subscribe(hand_over)
+
+
+class Simplex:
+    """A problem's LP relaxation, solved again from the last basis whenever its bounds or costs change."""
+
+    exact = True
+
+    def __init__(self, problem: Problem, first_options: Mapping[str, Any]) -> None:
+        self._highs = _load(replace(problem, integer=np.zeros_like(problem.integer)), first_options)
+        self._lower, self._upper, self._cost = problem.lower, problem.upper, problem.cost
+        self._root: Any = None
+
+    def solve(self, lower: Floats, upper: Floats, cost: Floats) -> LpPoint | None:
+        highs = self._highs
+        moved = np.flatnonzero((lower != self._lower) | (upper != self._upper)).astype(np.int32)
+        highs.changeColsBounds(len(moved), moved, lower[moved], upper[moved])
+        repriced = np.flatnonzero(cost != self._cost).astype(np.int32)
+        highs.changeColsCost(len(repriced), repriced, cost[repriced])
+        self._lower, self._upper, self._cost = lower.copy(), upper.copy(), cost
+        if self._root is not None:
+            # New costs leave the basis primal feasible, and new bounds leave it dual feasible.
+            _configure(
+                highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1}
+            )
+        highs.run()
+        if highs.getModelStatus() != _MODEL.kOptimal:
+            return None
+        if self._root is None:
+            self._root = highs.getBasis()
+        solution = highs.getSolution()
+        return LpPoint(
+            np.array(solution.col_value), lambda: (np.array(solution.col_dual), highs.getObjectiveValue())
+        )
+
+    def rewind(self) -> None:
+        if self._root is not None:
+            self._highs.setBasis(self._root)
+
+
+def presolve(problem: Problem) -> Reduction:
+    """The problem as HiGHS's MIP presolve leaves it, or unchanged where that leaves nothing to search."""
+    highs = _load(problem, {})
+    highs.presolve()
+    if highs.getModelPresolveStatus() != highspy.HighsPresolveStatus.kReduced or len(problem.conditions):
+        return identity(problem)
+    lp = highs.getPresolvedLp()
+    matrix = lp.a_matrix_
+    integer = np.array(
+        [kind == highspy.HighsVarType.kInteger for kind in lp.integrality_] or [False] * lp.num_col_
+    )
+    smaller = replace(
+        problem,
+        cost=np.array(lp.col_cost_),
+        offset=lp.offset_,
+        lower=np.array(lp.col_lower_),
+        upper=np.array(lp.col_upper_),
+        integer=integer,
+        row_lower=np.array(lp.row_lower_),
+        row_upper=np.array(lp.row_upper_),
+        starts=np.array(matrix.start_, np.int32),
+        rows=np.array(matrix.index_, np.int32),
+        values=np.array(matrix.value_),
+    )
+
+    def lift(x: Floats) -> Floats:
+        highs.postsolve(_solution(x))
+        return np.array(highs.getSolution().col_value)
+
+    return Reduction(smaller, lift, None, keeps_bounds=True)

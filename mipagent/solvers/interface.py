@@ -1,0 +1,40 @@
+"""What every solver adapter is given and gives back."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from mipagent.problem.problem import Problem
+from mipverify.model import Floats
+
+# "unbounded" stands for "unbounded or infeasible": solvers often cannot tell which.
+Status = Literal["optimal", "infeasible", "unbounded", "stopped"]
+
+
+@dataclass(frozen=True)
+class Request:
+    problem: Problem
+    seconds: float = math.inf
+    seed: int = 0
+    options: Mapping[str, Any] = field(default_factory=dict)
+    hint: Floats | None = None
+    cutoff: float = math.inf
+
+
+@dataclass(frozen=True)
+class Listener:
+    """`on_bound` and `newer` are for long searches; `newer` returns a better solution found elsewhere, once."""
+
+    on_solution: Callable[[Floats], object]
+    on_bound: Callable[[float], object] | None = None
+    newer: Callable[[], Floats | None] | None = None
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Unless `exact`, the solver saw only an approximation, and its status and bound prove nothing."""
+
+    status: Status
+    bound: float = -math.inf
+    exact: bool = True

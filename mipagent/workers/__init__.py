@@ -1,0 +1,1 @@
+"""Worker processes, and the data-only protocol that they speak."""

@@ -1,0 +1,47 @@
+"""Messages over a socket, buffered so that a peer paused halfway through one blocks nobody."""
+
+import socket
+
+from mipagent.workers.message import Message, decode, encode, frame_size
+
+
+class Channel:
+    def __init__(self, connection: socket.socket) -> None:
+        self.socket = connection
+        self.closed = False
+        self._inbox, self._outbox = bytearray(), bytearray()
+
+    @property
+    def backlog(self) -> bool:
+        return bool(self._outbox)
+
+    def send(self, message: Message, wait: bool) -> None:
+        for piece in encode(message):
+            self._outbox += piece
+        self.flush(wait)
+
+    def flush(self, wait: bool) -> None:
+        try:
+            while self._outbox:
+                del self._outbox[: self.socket.send(self._outbox, 0 if wait else socket.MSG_DONTWAIT)]
+        except BlockingIOError:
+            pass
+        except ConnectionError:
+            self._outbox.clear()
+
+    def receive(self, wait: bool) -> list[Message]:
+        """The messages that have arrived. With `wait`, at least one, unless the peer is gone."""
+        messages: list[Message] = []
+        while not self.closed:
+            try:
+                data = self.socket.recv(1 << 18, 0 if wait and not messages else socket.MSG_DONTWAIT)
+            except BlockingIOError:
+                break
+            except ConnectionError:
+                data = b""
+            self.closed = not data
+            self._inbox += data
+            while size := frame_size(self._inbox):
+                messages.append(decode(bytes(self._inbox[:size])))
+                del self._inbox[:size]
+        return messages

@@ -1,0 +1,54 @@
+"""A thread-free process that imports the solvers once and forks a worker on each request."""
+
+import ctypes
+import gc
+import importlib
+import os
+import select
+import signal
+import socket
+import sys
+
+from mipagent.kernels.native import load_built
+from mipagent.workers.worker import serve
+
+# Imported while no request waits, since the first trials do without them.
+LATER = ["mipagent.solvers.cpsat", "mipagent.solvers.scip"]
+PR_SET_PDEATHSIG = 1
+
+
+def main() -> None:
+    requests = socket.socket(fileno=0)
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    load_built()
+    later = list(LATER)
+    while True:
+        if later and not select.select([requests], [], [], 0.1)[0]:
+            importlib.import_module(later.pop(0))
+            continue
+        request, files, _, _ = socket.recv_fds(requests, 1, 2)
+        if not request:
+            return
+        gc.freeze()
+        if os.fork() == 0:
+            try:
+                requests.close()
+                _become_worker(*files)
+            finally:
+                os._exit(0)
+        for file in files:
+            os.close(file)
+
+
+def _become_worker(connection: int, problem_file: int) -> None:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+    serve(socket.socket(fileno=connection), problem_file)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    finally:
+        os.killpg(os.getpid(), signal.SIGKILL)

@@ -1,0 +1,45 @@
+"""The coordinator's end of the clean process from which workers are forked. It imports nothing slow."""
+
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+# One core per worker: no library may start a thread pool of its own.
+SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+class Launcher:
+    """Starts the fork server at once, so that its imports overlap with the reading of the model.
+
+    The server leads a process group of its own, which holds every worker and which the terminal's Ctrl-C
+    does not reach. It kills that group when this end of its socket closes, even by `kill -9`.
+    """
+
+    def __init__(self) -> None:
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "mipagent.workers.fork_server"],
+                stdin=theirs,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                env={**os.environ, **SINGLE_THREADED},
+                process_group=0,
+            )
+
+    def fork(self, problem_file: int) -> socket.socket:
+        """The socket of a new worker that maps the open file. Its first message gives its process id."""
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._socket, [b"w"], [theirs.fileno(), problem_file])
+        return ours
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            self._process.wait()
+            self._socket.close()
