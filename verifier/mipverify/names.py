@@ -14,10 +14,6 @@ class Names(Sequence[str]):
         self._packed = packed
         self._count = count
 
-    @classmethod
-    def of(cls, names: list[bytes]) -> "Names":
-        return cls(b"\n".join([*names, b""]), len(names))
-
     @cached_property
     def _decoded(self) -> list[str]:
         return decode(self._packed).split("\n")[:-1]

@@ -1,16 +1,24 @@
 """Rules for special ordered sets that both model formats share."""
 
-from typing import Any
+from dataclasses import dataclass, field
 
 from mipverify.errors import Refusal
 from mipverify.model import Sos
 
 
-def ordered_set(name: str, kind: int, members: list[tuple[Any, int]], offset: int) -> Sos:
-    """The set of `members`, each a weight and a column, which the file declares at `offset`."""
-    columns = tuple(column for _, column in sorted(members, key=lambda member: member[0]))
-    if len(set(columns)) < len(columns):
-        raise Refusal(f"the set {name!r} names a column twice", offset)
-    if kind == 2 and len({weight for weight, _ in members}) < len(members):
-        raise Refusal(f"the SOS2 set {name!r} has equal weights, so its order is ambiguous", offset)
-    return Sos(name, kind, columns)
+@dataclass(frozen=True)
+class StatedSet:
+    """A set as the file declares it at `offset`. Each member is a weight and a column."""
+
+    name: str
+    kind: int
+    offset: int
+    members: list[tuple[float, int]] = field(default_factory=list)
+
+    def ordered(self) -> Sos:
+        columns = tuple(column for _, column in sorted(self.members, key=lambda member: member[0]))
+        if len(set(columns)) < len(columns):
+            raise Refusal(f"the set {self.name!r} names a column twice", self.offset)
+        if self.kind == 2 and len({weight for weight, _ in self.members}) < len(columns):
+            raise Refusal(f"the SOS2 set {self.name!r} has equal weights, so it has no order", self.offset)
+        return Sos(self.name, self.kind, columns)

@@ -70,6 +70,10 @@ class Tokens:
         letters = self.head.view(np.uint8)
         return (letters - ((letters >= ord("a")) & (letters <= ord("z"))) * np.uint8(32)).view(np.uint64)
 
+    def spell(self, *keywords: bytes) -> Flags:
+        """Which tokens are one of `keywords`, in any letter case. Keywords are upper case and fit a head."""
+        return np.isin(self.upper(), [word(keyword) for keyword in keywords]) & (self.length <= 8)
+
     def hashes(self) -> Words:
         """Hashes whose high bits are the well-mixed ones."""
         hashes = self.head * _MIXER

@@ -1,1 +1,1 @@
-"""The LP reader: one regular expression per statement, and one pass over many terms at a time."""
+"""The LP reader: NumPy cuts the text into lexemes, and a regular expression checks their order."""

@@ -1,10 +1,10 @@
 """Finds the sections of an LP file."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 
 from mipverify.errors import Refusal, quote
-from mipverify.lp.grammar import skip_space, unexpected
+from mipverify.lp.lexemes import unexpected
 from mipverify.source import last_offset
 
 LISTS = ("general", "binary", "semi")
@@ -27,6 +27,8 @@ _HEADER = re.compile(
     )(?=\s)(?![ \t]*+(?:[<>=:]|free\s))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_SEVERAL_OBJECTIVES = re.compile(rb"\s++multi-objectives", re.IGNORECASE)
+_SOLID = re.compile(rb"\S")
 _SIGN = re.compile(rb"[ \t]*+[-+]")
 _INDENTED = re.compile(rb"\n[ \t]++\S")
 
@@ -36,39 +38,48 @@ def blank_comments(text: bytes) -> bytes:
     return _COMMENT.sub(lambda comment: b" " * len(comment[0]), text)
 
 
-def split_sections(text: bytes, columns: Container[bytes]) -> Iterator[tuple[str, int, int]]:
+def split_sections(text: bytes, is_column: Callable[[bytes], bool]) -> Iterator[tuple[str, int, int]]:
     """Yield each section's kind and the span of its body, starting with `max` or `min`.
 
-    `columns` must hold the columns of the sections yielded so far.
+    `is_column` must know the columns of the sections yielded so far.
     """
-    start = skip_space(text, 0, len(text))
+    start = _skip_space(text, 0)
     opening = _OBJECTIVE.match(text, start)
     if opening is None:
         raise unexpected(text, start, "Minimize or Maximize")
+    if _SEVERAL_OBJECTIVES.match(text, opening.end()):
+        raise Refusal("a second objective is not supported", start)
     kind, begin = "max" if opening["max"] else "min", opening.end()
     for header in _HEADER.finditer(text, begin):
         following = str(header.lastgroup)
-        if _is_name(text, header, kind, begin, columns):
+        if _is_name(text, header, kind, begin, is_column):
             continue
         yield kind, begin, header.start()
         _check_order(header, kind)
         kind, begin = following, header.end()
         if kind == "end":
-            if (rest := skip_space(text, begin, len(text))) < len(text):
+            if (rest := _skip_space(text, begin)) < len(text):
                 raise unexpected(text, rest, "nothing after End")
             return
     raise Refusal("the file is cut off: End is missing", last_offset(text))
 
 
-def _is_name(text: bytes, header: re.Match[bytes], kind: str, begin: int, columns: Container[bytes]) -> bool:
+def _skip_space(text: bytes, offset: int) -> int:
+    solid = _SOLID.search(text, offset)
+    return solid.start() if solid else len(text)
+
+
+def _is_name(
+    text: bytes, header: re.Match[bytes], kind: str, begin: int, is_column: Callable[[bytes], bool]
+) -> bool:
     """Whether a keyword at the start of a line, in the section `kind` from `begin`, is a column instead."""
     keyword = header[0].strip()
     if _SIGN.match(text, header.end()):
         return not (header.lastgroup == "bounds" or (header.lastgroup == "rows" and kind in ("min", "max")))
-    if kind not in LISTS or keyword not in columns:
+    if kind not in LISTS or not is_column(keyword):
         return False
     if header.lastgroup == "end":
-        return skip_space(text, header.end(), len(text)) < len(text)
+        return _skip_space(text, header.end()) < len(text)
     if header["indent"]:
         return True
     if begin < header.start() and not _INDENTED.match(text, begin):

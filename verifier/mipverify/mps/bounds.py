@@ -60,8 +60,7 @@ class Bounds:
         return position
 
     def finish(self) -> tuple[Numbers, Numbers]:
-        """The lower and upper bounds, with the format's two implied ones."""
+        """The lower and upper bounds. A column between integer markers with no bound at all is binary."""
         lower, upper = self._lower.values, self._upper.values
         upper[self._columns.integer & ~self._lower.given & ~self._upper.given] = 1
-        lower[~self._lower.given & (upper < 0)] = -np.inf
         return lower, upper

@@ -1,15 +1,12 @@
 """The SOS and INDICATORS sections."""
 
-from dataclasses import dataclass, field
-from typing import Any
-
 import numpy as np
 
 from mipverify.errors import Refusal, decode
-from mipverify.model import Indicator, Sos
+from mipverify.model import Flags, Indicator, Sos
 from mipverify.mps.lines import Lines
 from mipverify.mps.rows import Rows
-from mipverify.special import ordered_set
+from mipverify.special import StatedSet
 from mipverify.table import Table, parse_numbers
 from mipverify.tokens import Tokens, word
 
@@ -27,19 +24,11 @@ def read_indicators(lines: Lines, rows: Rows, columns: Table) -> list[Indicator]
     return list(map(Indicator, *triples))
 
 
-@dataclass
-class _OpenSet:
-    name: str
-    kind: int
-    offset: int
-    members: list[tuple[Any, int]] = field(default_factory=list)
-
-
 class Sets:
     """Collects the lines of SOS: `S1 [SOS] [name] [priority]`, then members `[set] column weight`."""
 
     def __init__(self) -> None:
-        self._sets: list[_OpenSet] = []
+        self._sets: list[StatedSet] = []
 
     def read(self, lines: Lines, columns: Table) -> None:
         lines = lines.without_comments(2, columns)
@@ -61,13 +50,13 @@ class Sets:
     def _open(self, words: list[bytes], offset: int) -> None:
         names = words[2:] if len(words) > 2 and words[1].upper() == b"SOS" else words[1:]
         name = decode(names[0]) if names else f"sos{len(self._sets) + 1}"
-        self._sets.append(_OpenSet(name, int(words[0][1:]), offset))
+        self._sets.append(StatedSet(name, int(words[0][1:]), offset))
 
     def finish(self) -> tuple[Sos, ...]:
-        return tuple(ordered_set(each.name, each.kind, each.members, each.offset) for each in self._sets)
+        return tuple(each.ordered() for each in self._sets)
 
 
-def _headers(lines: Lines, columns: Table) -> Any:
+def _headers(lines: Lines, columns: Table) -> Flags:
     """A line that starts with S1 or S2 opens a set, unless it reads as a member with such a name."""
     first, second = lines.field(0), lines.field(np.minimum(lines.count - 1, 1))
     initial = second.head & np.uint64(0xFF)
