@@ -20,15 +20,15 @@ _PULP_MAXIMIZE = re.compile(rb"(?:\s*+\*.*\n)*?\s*+\*\s*SENSE:\s*max", re.IGNORE
 
 def parse_mps(raw: bytes, exact: bool) -> Model:
     """Read free format or, failing that, fixed format, which differs only in allowing spaces in names."""
-    text = Text(raw)
-    try:
-        return _Reader(text, exact).read(fixed=False)
-    except Refusal as free:
+    failures = []
+    for fixed in (False, True):
+        reader = _Reader(Text(raw), exact)
         try:
-            return _Reader(text, exact).read(fixed=True)
-        except Refusal as fixed:
-            # The reading that came further is the one the author meant.
-            raise max(free, fixed, key=lambda refusal: refusal.offset or 0) from None
+            return reader.read(fixed)
+        except Refusal as refusal:
+            failures.append(((reader.progress, refusal.offset or 0), refusal.with_traceback(None)))
+    # The reading that came further is the one the author meant.
+    raise max(failures, key=lambda failure: failure[0])[1]
 
 
 class _Reader:
@@ -36,6 +36,7 @@ class _Reader:
 
     def __init__(self, text: Text, exact: bool) -> None:
         self._text, self._exact = text, exact
+        self.progress = 0
         self._name = ""
         self._maximize: bool | None = None
         self._objective: Tokens | None = None
@@ -62,6 +63,7 @@ class _Reader:
     def read(self, fixed: bool) -> Model:
         for section, lines in split_sections(self._text, fixed):
             self._read_section(section, lines)
+            self.progress += 1
         return self._model()
 
     def _read_section(self, section: bytes, lines: Lines) -> None:

@@ -7,7 +7,7 @@ from mipverify.errors import Refusal
 from mipverify.solutions.listing import Listing, text_lines
 from mipverify.source import last_offset
 
-_COUNT = re.compile(rb"#\s*Columns\s+(-?)(\d{1,10})$", re.IGNORECASE)
+_COUNT = re.compile(rb"#\s*Columns\s+(-?)(\d{1,10})\b", re.IGNORECASE)
 _OBJECTIVE = re.compile(rb"Objective\s+(\S+)$", re.IGNORECASE)
 _DUAL = re.compile(rb"#\s*Dual", re.IGNORECASE)
 

@@ -42,4 +42,4 @@ def _add(listing: Listing, line: bytes, offset: int) -> None:
 def _is_entry_like_a_comment(line: bytes) -> bool:
     """A column may be named `#1`."""
     fields = line.split()
-    return line.startswith(b"#") and len(fields) == 2 and len(fields[0]) > 1 and is_numeral(fields[1])
+    return line.startswith(b"#") and len(fields) == 2 and is_numeral(fields[1])
