@@ -132,6 +132,7 @@ def test_exact_numbers_are_the_decimals_of_the_file(read):
         ("1.25 parcels", "[ bulk * late ]", "line 6: quadratic"),
         ("1.25 parcels", "parcels^2", "line 6: quadratic"),
         ("1.25 parcels", "2 (parcels + bulk)", "line 6: expected linear terms"),
+        ("1.25 ", "1.25\u00a0", "line 6: a no-break space"),
         ("+ 1.25", "1.25", "line 6: expected linear terms"),
         ("1.25", "nan", "line 6: NaN"),
         ("1.25", "1e999", "line 6: the coefficient '1e999' is infinite"),

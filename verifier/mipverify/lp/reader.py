@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from mipverify.errors import decode
+from mipverify.errors import Refusal, decode
 from mipverify.lp.columns import Mentions
 from mipverify.lp.domains import Domains
 from mipverify.lp.lexemes import Lexemes, lex, lex_chunks
@@ -20,8 +20,10 @@ _PROBLEM_NAME = re.compile(rb"(?:\s*+\\.*\n)*?\s*+\\\s*+Problem name\s*+:(.*)", 
 
 
 def parse_lp(raw: bytes, exact: bool) -> Model:
-    name = _PROBLEM_NAME.match(raw)
-    return _Reader(Text(blank_comments(raw)), exact).read(decode(name[1].strip()) if name else "")
+    name, text = _PROBLEM_NAME.match(raw), blank_comments(raw)
+    if not text.isascii() and (offset := text.find("\N{NO-BREAK SPACE}".encode())) >= 0:
+        raise Refusal("a no-break space may be a space or part of a name: replace it", offset)
+    return _Reader(Text(text), exact).read(decode(name[1].strip()) if name else "")
 
 
 class _Reader:

@@ -8,7 +8,7 @@ from mipverify.solutions.listing import Listing
 from mipverify.solutions.plain import parse_plain
 
 _OPENING = re.compile(
-    rb"\s*+(?:(?P<cplex><\?xml|<CPLEX)|(?P<highs>Model\s+status\s)|(?P<cbc>\w.*\s-\s+objective\s+value\s))",
+    rb"\s*+(?:(?P<cplex><\?xml|<CPLEX)|(?P<highs>Model\s+status\s)|(?P<cbc>\w.*\sobjective\s+value\s))",
     re.IGNORECASE,
 )
 

@@ -13,7 +13,7 @@ _REMARK = re.compile(
     rb"|solution\s+status:|\#",
     re.IGNORECASE,
 )
-_SCIP_COST = re.compile(rb"\s+\(obj:[^()]*\)$")
+_SCIP_COST = re.compile(rb"\s\(obj:[^()]*\)$")
 
 
 def parse_plain(text: bytes) -> Listing:
