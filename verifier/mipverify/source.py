@@ -11,7 +11,7 @@ from mipverify.errors import InputError, Refusal
 FilePath = str | os.PathLike[str]
 
 MAX_BYTES = 2000 << 20
-# An archive may unpack to UNPACK_ALLOWANCE plus UNPACK_RATIO times its own size.
+# An archive may unpack to UNPACK_ALLOWANCE plus UNPACK_RATIO times the part of it that has been read.
 UNPACK_ALLOWANCE = 256 << 20
 UNPACK_RATIO = 200
 
@@ -49,18 +49,18 @@ def _blocks(path: FilePath) -> Iterator[bytes]:
     damage: tuple[type[Exception], ...] = (OSError, zlib.error)
     try:
         with open(path, "rb") as file:
-            stream, limit = file, MAX_BYTES
+            stream = file
             for magic, name in _MODULE_BY_MAGIC.items():
                 if file.peek(8).startswith(magic):
                     module = import_module(name)
                     damage += (getattr(module, "LZMAError", OSError),)
                     stream = module.open(file)
-                    limit = min(limit, UNPACK_ALLOWANCE + UNPACK_RATIO * os.fstat(file.fileno()).st_size)
                     break
             size = 0
             while block := stream.read(_BLOCK):
                 size += len(block)
-                if size > limit:
+                packed = file.tell() if file.seekable() else size
+                if size > (limit := min(MAX_BYTES, UNPACK_ALLOWANCE + UNPACK_RATIO * packed)):
                     raise Refusal(f"the text is longer than the size limit of {limit >> 20} MiB")
                 if b"\0" in block:
                     raise Refusal("the file holds NUL bytes: it is binary or UTF-16; save it as UTF-8 text")
