@@ -24,6 +24,7 @@ class Domain(NamedTuple):
     least_infinite: Ints  # how many terms of the least activity are infinite
     most_infinite: Ints
     reach: Floats  # no column can move the row by more, so a row with this much slack implies nothing
+    rest: Ints  # changes to sit out, for a long row whose last scan only trimmed wide columns
     broken: Flags  # rows given up as violated
     queue: Ints
     queued: Flags
@@ -51,6 +52,13 @@ def _enqueue(d: Domain, row: int) -> None:
         d.counts[QUEUED] += 1
 
 
+def _is_violated(a: Matrix, d: Domain, row: int) -> bool:
+    least, most = d.least[row], d.most[row]
+    return (d.least_infinite[row] == 0 and least - a.row_upper[row] > TOLERANCE + 1e-12 * abs(least)) or (
+        d.most_infinite[row] == 0 and a.row_lower[row] - most > TOLERANCE + 1e-12 * abs(most)
+    )
+
+
 def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, undoing: bool) -> None:
     old_lower, old_upper = d.lower[column], d.upper[column]
     d.lower[column], d.upper[column] = lower, upper
@@ -70,6 +78,8 @@ def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, u
             wake |= d.most_infinite[row] <= 1 and d.most[row] - a.row_lower[row] < d.reach[row]
         if undoing:
             d.reach[row] = max(d.reach[row], high - low)
+        elif wake and d.rest[row] > 0 and not _is_violated(a, d, row):
+            d.rest[row] -= 1
         elif wake:
             _enqueue(d, row)
 
@@ -86,24 +96,31 @@ def _has_room(d: Domain) -> bool:
     return d.counts[TRAIL] + len(d.lower) + 2 < len(d.trail_columns)
 
 
-def _imply(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> None:
+def _clamp(
+    a: Matrix, column: int, lower: float, upper: float, low: float, high: float
+) -> tuple[float, float]:
+    """The part of [lower, upper] nearest to [low, high]. Huge implied bounds are too inexact to use."""
+    if a.integer[column]:
+        low, high = np.ceil(low - TOLERANCE), np.floor(high + TOLERANCE)
+    if abs(low) < 1e9:
+        lower = min(max(lower, low), upper)
+    if abs(high) < 1e9:
+        upper = max(min(upper, high), lower)
+    return lower, upper
+
+
+def _imply(a: Matrix, d: Domain, column: int, low: float, high: float) -> None:
     """Narrow a column to implied bounds, where the gain is worth the work."""
     old_lower, old_upper = d.lower[column], d.upper[column]
-    if a.integer[column]:
-        lower, upper = np.ceil(lower - TOLERANCE), np.floor(upper + TOLERANCE)
-    lower = min(lower, old_upper) if old_lower < lower < 1e9 else old_lower
-    upper = max(upper, lower) if -1e9 < upper < old_upper else old_upper
-    if lower < -1e9:
-        lower = old_lower
-    if upper > 1e9:
-        upper = old_upper
-    if lower == old_lower and upper == old_upper:
-        return
-    if upper - lower < 1e-9:
+    lower, upper = _clamp(a, column, old_lower, old_upper, low, high)
+    width = upper - lower
+    if width < 1e-9:
         lower = upper = old_upper if upper == old_upper else lower
-    elif not _has_room(d) or upper - lower > (0.98 if a.integer[column] else 0.9) * (old_upper - old_lower):
-        return
-    elif upper - lower == np.inf and max(lower - old_lower, old_upper - upper) < 1e-3:
+    elif (
+        not _has_room(d)
+        or width > (0.98 if a.integer[column] else 0.9) * (old_upper - old_lower)
+        or (width == np.inf and not (lower > old_lower + 1e-3 or upper < old_upper - 1e-3))
+    ):
         return
     _narrow(a, d, column, lower, upper)
 
@@ -115,28 +132,27 @@ def _room(slack: float, infinite: int, own: float) -> float:
     return slack if infinite == 1 and abs(own) == np.inf else np.inf
 
 
-def _propagate_row(a: Matrix, d: Domain, row: int) -> bool:
-    above, below = a.row_upper[row] - d.least[row], d.most[row] - a.row_lower[row]
-    least_infinite, most_infinite = d.least_infinite[row], d.most_infinite[row]
-    if least_infinite == 0 and above < -TOLERANCE - 1e-12 * abs(d.least[row]):
-        return False
-    if most_infinite == 0 and below < -TOLERANCE - 1e-12 * abs(d.most[row]):
-        return False
-    reach = 0.0
+def _implied(a: Matrix, d: Domain, row: int, column: int, value: float) -> tuple[float, float]:
+    ends = value * d.lower[column], value * d.upper[column]
+    high = _room(a.row_upper[row] - d.least[row], d.least_infinite[row], min(ends)) / value
+    low = -_room(d.most[row] - a.row_lower[row], d.most_infinite[row], -max(ends)) / value
+    return (low, high) if value > 0 else (high, low)
+
+
+def _propagate_row(a: Matrix, d: Domain, row: int) -> None:
+    slack = min(a.row_upper[row] - d.least[row], d.most[row] - a.row_lower[row])
+    reach, trimmed = 0.0, False
     for k in range(a.row_starts[row], a.row_starts[row + 1]):
         column, value = a.row_columns[k], a.row_values[k]
-        lower, upper = d.lower[column], d.upper[column]
-        if lower == upper:
-            continue
-        span = abs(value) * (upper - lower)
-        if span > above or span > below:
-            high = _room(above, least_infinite, min(value * lower, value * upper)) / value
-            low = -_room(below, most_infinite, -max(value * lower, value * upper)) / value
-            _imply(a, d, column, low if value > 0 else high, high if value > 0 else low)
+        span = abs(value) * (d.upper[column] - d.lower[column])
+        if span > 0 and span > slack:
+            low, high = _implied(a, d, row, column, value)
+            _imply(a, d, column, low, high)
             span = abs(value) * (d.upper[column] - d.lower[column])
+            trimmed |= span > 0
         reach = max(reach, span)
     d.reach[row] = reach
-    return True
+    d.rest[row] = (a.row_starts[row + 1] - a.row_starts[row]) // 16 if trimmed else 0
 
 
 def _propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
@@ -146,9 +162,11 @@ def _propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
         row = d.queue[d.counts[QUEUE_HEAD]]
         d.counts[QUEUE_HEAD] = (d.counts[QUEUE_HEAD] + 1) % len(d.queue)
         d.counts[QUEUED] -= 1
-        if (consistent or forgive) and not _propagate_row(a, d, row):
+        if _is_violated(a, d, row):
             consistent = False
             d.broken[row] = forgive
+        elif consistent or forgive:
+            _propagate_row(a, d, row)
         d.queued[row] = False
     return consistent
 
@@ -158,6 +176,16 @@ def _undo(a: Matrix, d: Domain, mark: int) -> None:
         d.counts[TRAIL] -= 1
         top = d.counts[TRAIL]
         _set_bounds(a, d, d.trail_columns[top], d.trail_lower[top], d.trail_upper[top], True)
+
+
+def _tightest(a: Matrix, d: Domain, column: int) -> tuple[float, float]:
+    """A column's bounds with all that its rows imply, however little."""
+    lower, upper = d.lower[column], d.upper[column]
+    for k in range(a.column_starts[column], a.column_starts[column + 1]):
+        if not d.broken[a.column_rows[k]]:
+            low, high = _implied(a, d, a.column_rows[k], column, a.column_values[k])
+            lower, upper = _clamp(a, column, lower, upper, low, high)
+    return lower, upper
 
 
 @Kernel
@@ -197,6 +225,8 @@ def fix(
         lower, upper = d.lower[column], d.upper[column]
         if lower == upper:
             continue
+        if not a.integer[column] or upper - lower > 1:
+            lower, upper = _tightest(a, d, column)
         wanted = np.rint(target[column]) if a.integer[column] else target[column]
         value = min(max(wanted, lower), upper)
         if abs(value) == np.inf:

@@ -105,49 +105,49 @@ def dive(
     if x is None:
         return Report(exhausted=True, note="the relaxation has no optimum")
     domain = place.propagator()
-    tolerance = 1e-6 if solver.exact else 0.02
+    tolerance, pace = 1e-6 if solver.exact else 0.02, share
+    # Each entry is a way on: a trail mark to return to, the columns to fix there, and their values.
+    stack: list[tuple[int, Order, Floats]] = []
     while len(fractional := np.flatnonzero(problem.integer & (np.abs(x - np.rint(x)) > tolerance))):
         target, sureness = _preferences(context, place, x, rule)
-        batch = fractional[np.argsort(-sureness[fractional])][: int(np.ceil(share * len(fractional)))]
+        batch = fractional[np.argsort(-sureness[fractional])][: int(np.ceil(pace * len(fractional)))]
         if not solver.exact:
             domain.fix(np.flatnonzero(problem.binary & (x >= 1 - tolerance)), x)
-        deeper, failures = _descend(problem, solver, domain, batch, target, x, backtracks)
-        backtracks -= failures
+        stack += _ways_on(domain.mark, batch, target, x)
+        deeper = None
+        while deeper is None and stack and backtracks:
+            mark, columns, values = stack.pop()
+            deeper = _descend(problem, solver, domain, mark, columns, values)
+            backtracks -= deeper is None and len(columns) == 1
         if deeper is None:
             break
-        x = deeper
+        x, pace = deeper, min(1.5 * len(columns) / len(fractional), share)
         if solver.exact and problem.objective(x) >= context.cutoff():
             return Report(note="cut off")
     if len(fractional) or not solver.exact:
-        mend(context, place, _round(context, place, domain, x, up=False, attempts=1), style, mend_seconds)
+        rounded = _round(context, place, place.propagator() if len(fractional) else domain, x, False, 1)
+        mend(context, place, rounded, style, mend_seconds)
     else:
         context.offer(place.space.lift(x))
     return Report(note=f"stuck with {len(fractional)} fractional columns" if len(fractional) else None)
 
 
+def _ways_on(mark: int, batch: Order, target: Floats, x: Floats) -> list[tuple[int, Order, Floats]]:
+    """From last to first: the whole batch, ever less of it, and its first column rounded the other way."""
+    first = batch[:1]
+    ways = [(mark, first, np.floor(x[first]) + np.ceil(x[first]) - np.rint(target[first]))]
+    sizes = sorted({max(len(batch) // 4**cuts, 1) for cuts in range(8)})
+    return ways + [(mark, batch[:size], target[batch[:size]]) for size in sizes]
+
+
 def _descend(
-    problem: Problem,
-    solver: LpSolver,
-    domain: Propagator,
-    batch: Order,
-    target: Floats,
-    x: Floats,
-    backtracks: int,
-) -> tuple[Floats | None, int]:
-    """The LP solution with the batch fixed; failing that, with ever less of it, and last with its first flipped."""
-    mark, flipped = domain.mark, False
-    for failures in range(backtracks + 1):
-        stuck = domain.fix(batch, target)
-        point = None if len(stuck) else solver.solve(*domain.bounds(), problem.cost)
-        if point is not None:
-            return point.x, failures
-        domain.undo(mark)
-        if flipped:
-            break
-        if len(batch) == 1:
-            target, flipped = np.floor(x) + np.ceil(x) - np.rint(target), True
-        batch = batch[: max(len(batch) // 4, 1)]
-    return None, backtracks
+    problem: Problem, solver: LpSolver, domain: Propagator, mark: int, columns: Order, values: Floats
+) -> Floats | None:
+    target = np.zeros(problem.num_columns)
+    target[columns] = values
+    domain.undo(mark)
+    point = None if len(domain.fix(columns, target)) else solver.solve(*domain.bounds(), problem.cost)
+    return None if point is None else point.x
 
 
 def pump(

@@ -25,6 +25,7 @@ class Propagator:
             least_infinite=np.zeros(m, np.int32),
             most_infinite=np.zeros(m, np.int32),
             reach=np.zeros(m),
+            rest=np.zeros(m, np.int32),
             broken=np.zeros(m, bool),
             queue=np.zeros(m + 1, np.int32),
             queued=np.zeros(m, bool),
@@ -47,10 +48,6 @@ class Propagator:
     @property
     def mark(self) -> int:
         return int(self._domain.counts[TRAIL])
-
-    @property
-    def consistent(self) -> bool:
-        return not self._domain.broken.any()
 
     def undo(self, mark: int) -> None:
         propagation.undo(self._problem.matrix, self._domain, mark)

@@ -1,35 +1,37 @@
 """Shares time among competitors by what each has earned lately."""
 
-import math
 from collections import defaultdict
 from collections.abc import Mapping
 
 from mipagent.planner.skill import Tuning
 
+# The span over which competitors count as having run at the same time, as a share of the time elapsed.
+CONCURRENT = 0.15
+
 
 class Bandit:
-    """Each competitor is owed a share of time: its prior, plus its part of the recent and the lasting gains.
+    """A competitor's share of time is its prior, times a power of what it earned over what was expected of it.
 
-    A competitor that earns more per second gains more in its time, so its share grows at the others' cost.
-    Memories are fractions of the time elapsed, since a run changes fast at first and slowly later.
+    Each gain is expected of all competitors in proportion to the time that they had just then. That makes the
+    large early gains comparable with the small late ones, and leaves an untried competitor at its prior.
+    Memories are shares of the time elapsed, since a run changes fast at first and slowly later.
     """
 
     def __init__(self, tuning: Tuning) -> None:
         self._tuning = tuning
         self._spent: dict[str, float] = defaultdict(float)
-        self._recent: dict[str, float] = defaultdict(float)
-        self._lasting: dict[str, float] = defaultdict(float)
-        self._freshness = 0.0
-        self._now = 0.0
+        self._just_spent: dict[str, float] = defaultdict(float)
+        self._earned: dict[str, float] = defaultdict(float)
+        self._expected: dict[str, float] = defaultdict(float)
+        self._typical = self._now = 0.0
 
     def advance(self, now: float) -> None:
-        aged = (self._now + 2) / (now + 2)
-        self._now = now
-        self._freshness *= aged ** (0.5 / self._tuning.recent_memory)
+        aged, self._now = (self._now + 2) / (now + 2), now
         for table, memory in (
             (self._spent, self._tuning.time_memory),
-            (self._recent, self._tuning.recent_memory),
-            (self._lasting, 2 * self._tuning.time_memory),
+            (self._just_spent, CONCURRENT),
+            (self._earned, self._tuning.gain_memory),
+            (self._expected, self._tuning.gain_memory),
         ):
             factor = aged ** (1 / memory)
             for name in table:
@@ -37,21 +39,24 @@ class Bandit:
 
     def charge(self, name: str, seconds: float) -> None:
         self._spent[name] += seconds
+        self._just_spent[name] += seconds
 
     def reward(self, name: str, gain: float) -> None:
-        self._recent[name] += gain
-        self._lasting[name] += gain / (sum(self._recent.values()) + 1e-300)
-        self._freshness = 1.0
+        typical = self._typical or gain
+        credit = min(gain / typical, self._tuning.largest_credit)
+        self._typical = typical**0.75 * max(gain, typical / 10) ** 0.25
+        self._earned[name] += credit
+        total = sum(self._just_spent.values()) + 1e-9
+        for other, seconds in self._just_spent.items():
+            self._expected[other] += credit * seconds / total
 
     def shares(self, priors: Mapping[str, float]) -> dict[str, float]:
-        total = sum(priors.values())
-        recent = self._tuning.recent_weight * self._freshness / (sum(self._recent.values()) + 1e-300)
-        lasting = self._tuning.lasting_weight / (sum(self._lasting.values()) + 1)
+        doubt, greed = self._tuning.prior_gains, self._tuning.greed
         weights = {
-            name: prior / total + recent * self._recent[name] + lasting * self._lasting[name]
+            name: prior * ((self._earned[name] + doubt) / (self._expected[name] + doubt)) ** greed
             for name, prior in priors.items()
         }
-        total = math.fsum(weights.values())
+        total = sum(weights.values())
         return {name: weight / total for name, weight in weights.items()}
 
     def most_owed(self, shares: Mapping[str, float], costs: Mapping[str, float]) -> str:

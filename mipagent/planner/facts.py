@@ -18,6 +18,7 @@ class Facts:
     nonzeros: int = 0
     integers: int = 0
     binaries: int = 0
+    continuous: int = 0
     binary_share: float = 0.0
     general_share: float = 0.0
     continuous_share: float = 0.0
@@ -49,6 +50,7 @@ def measure(problem: Problem) -> Facts:
         nonzeros=len(problem.values),
         integers=int((problem.integer & free).sum()),
         binaries=int((problem.binary & free).sum()),
+        continuous=int(continuous.sum()),
         binary_share=float((problem.binary & free).sum() / count),
         general_share=float((problem.integer & ~problem.binary & free).sum() / count),
         continuous_share=float(continuous.sum() / count),

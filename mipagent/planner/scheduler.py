@@ -111,9 +111,8 @@ class Scheduler:
 
     def plan(self, arm: Arm) -> Plan:
         hypothesis = arm.hypothesis
-        seconds = (hypothesis.seconds or 0) * (
-            1 + self._facts.nonzeros / self._skill.tuning.nonzeros_per_doubling
-        )
+        tuning, facts = self._skill.tuning, self._facts
+        seconds = (hypothesis.seconds or 0) * (1 + facts.nonzeros / tuning.nonzeros_per_doubling)
         picked = {parameter: self._pick(choice, seconds) for parameter, choice in hypothesis.choices.items()}
         parameters = hypothesis.parameters | {
             name: o.value for name, o in picked.items() if o.value is not None
@@ -121,7 +120,12 @@ class Scheduler:
         options = {hypothesis.choices[parameter]: option.name for parameter, option in picked.items()}
         seconds *= math.prod(option.effort for option in picked.values())
         if hypothesis.size is not None:
-            parameters["size"] = self._sizes.size(*self._size_key(hypothesis, options))
+            first, traits = self._size_key(hypothesis, options)
+            parameters["size"] = self._sizes.size(first, traits)
+            # Continuous columns stay free, so they cost time at any size. Where sizes keep shrinking,
+            # that fixed cost is the likely cause, and only more time helps.
+            seconds *= math.sqrt(1 + facts.continuous / tuning.continuous_per_doubling)
+            seconds *= min(max(first / parameters["size"], 1.0) ** 0.4, 3.0)
         arm.started += 1
         return Plan(arm, parameters, options, seconds or None, self._random.getrandbits(32))
 

@@ -83,13 +83,15 @@ class Tuning:
 
     __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
 
-    recent_weight: float
-    lasting_weight: float
-    recent_memory: float
+    greed: float
+    prior_gains: float
+    largest_credit: float
+    gain_memory: float
     time_memory: float
     shortest_slice: float
     longest_slice: float
     nonzeros_per_doubling: float
+    continuous_per_doubling: float
     first_columns: float
     grow_quick: float
     grow: float

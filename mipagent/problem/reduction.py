@@ -60,7 +60,21 @@ def restrict(problem: Problem, lower: Floats, upper: Floats) -> Reduction:
         whole[free] = x
         return whole
 
-    return Reduction(_without_idle_rows(smaller), lift, lambda x: x[free], keeps_bounds=False)
+    return Reduction(
+        _without_idle_rows(_with_singletons_as_bounds(smaller)), lift, lambda x: x[free], keeps_bounds=False
+    )
+
+
+def _with_singletons_as_bounds(problem: Problem) -> Problem:
+    """Most big-M rows have one continuous column left once their binary is fixed."""
+    alone = (np.bincount(problem.rows, minlength=problem.num_rows) == 1)[problem.rows]
+    entries = np.flatnonzero(alone & ~problem.integer[problem.columns])
+    rows, columns, values = problem.rows[entries], problem.columns[entries], problem.values[entries]
+    ends = problem.row_lower[rows] / values, problem.row_upper[rows] / values
+    lower, upper = problem.lower.copy(), problem.upper.copy()
+    np.maximum.at(lower, columns, np.minimum(*ends))
+    np.minimum.at(upper, columns, np.maximum(*ends))
+    return replace(problem, lower=np.minimum(lower, upper), upper=upper)
 
 
 def _without_idle_rows(problem: Problem) -> Problem:

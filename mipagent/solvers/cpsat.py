@@ -68,7 +68,7 @@ class _Solutions(sat.SolutionCallback):
 
 def solve(request: Request, listener: Listener) -> Answer:
     """CP-SAT takes outside solutions only as a hint, so a search that has fallen behind is started again."""
-    form = integer_form(request.problem, request.hint)
+    form = integer_form(request.problem, None if listener.newer else request.hint)
     model = _build(form, request)
     patience = 1.0 + len(request.problem.values) / 1e5
     hint = request.hint

@@ -26,8 +26,8 @@ class IntegerForm:
 def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
     grid = _grid(problem, hint)
     center = np.clip(0.0 if hint is None else hint, problem.lower, problem.upper) / grid
-    lower = np.floor(np.maximum(problem.lower / grid, center - WIDEST_DOMAIN) + 1e-9)
-    upper = np.ceil(np.minimum(problem.upper / grid, center + WIDEST_DOMAIN) - 1e-9)
+    lower = np.ceil(np.maximum(problem.lower / grid, center - WIDEST_DOMAIN) - 1e-6)
+    upper = np.maximum(np.floor(np.minimum(problem.upper / grid, center + WIDEST_DOMAIN) + 1e-6), lower)
     reach = np.maximum(np.maximum(np.abs(lower), np.abs(upper)), 1.0)
     values = problem.values * grid[problem.columns]
     scale, rows_exact = _scales(values, reach[problem.columns], problem.rows, problem.num_rows)
@@ -66,18 +66,18 @@ def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
 
 
 def _grid(problem: Problem, hint: Floats | None) -> Floats:
-    """The spacing of each column's values: 1 where the data suggest whole values, else a finer power of ten."""
+    """The spacing of each column's values: 1 where that loses little, else a finer power of ten."""
+    continuous = ~problem.integer
     odd_rows = problem.row_sums(~is_whole(problem.values)) > 0
     odd_rows |= ~is_whole(problem.row_lower) | ~is_whole(problem.row_upper)
-    odd = problem.column_sums(odd_rows[problem.rows] | (np.abs(problem.values) != 1)) > 0
-    odd |= ~is_whole(problem.lower) | ~is_whole(problem.upper)
-    size = np.minimum(problem.upper - problem.lower, 100.0)
+    width = problem.upper - problem.lower
+    delicate = (problem.row_lower == problem.row_upper)[problem.rows] | (width < 100)[problem.columns]
+    odd = problem.column_sums(delicate & (odd_rows[problem.rows] | (np.abs(problem.values) != 1))) > 0
     if hint is not None:
         odd |= np.abs(hint - np.rint(hint)) > 1e-6
-    if not (odd & ~problem.integer).any():
+    if not (odd & continuous).any():
         return np.ones(problem.num_columns)
-    fine = 10.0 ** np.floor(np.log10(np.maximum(size, 1e-2) / GRID_POINTS))
-    return np.where(problem.integer, 1.0, fine)
+    return np.where(continuous, 10.0 ** np.floor(np.log10(np.clip(width, 1e-2, 100) / GRID_POINTS)), 1.0)
 
 
 def _scales(values: Floats, reach: Floats, groups: Ints, count: int) -> tuple[Floats, np.ndarray]:

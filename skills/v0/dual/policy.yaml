@@ -31,11 +31,27 @@ rules:
     action: keep a CP-SAT search alive, restarting it from the incumbent when it falls behind
     completion: continuous columns lie on a grid, and are then solved by LP
     parameters:
-      engine: {solver: cpsat, options: {cp_model_probing_level: 0, max_presolve_iterations: 1, symmetry_level: 0}}
+      engine:
+        solver: cpsat
+        options: &cpsat {cp_model_probing_level: 0, max_presolve_iterations: 1, symmetry_level: 0, linearization_level: 0}
     when: [integers]
-    prior: 0.6
+    prior: 0.3
     reserve: 0
-    factors: {not solution: 3, continuous_share > 0.3: 0.4, fractional_share > 0.05: 0.3, doubt: 5}
+    factors: {not solution: 12, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, doubt: 5}
+
+  - <<: *tree
+    name: cpsat-portfolio
+    observation: CP-SAT's own neighborhoods and local search work on its presolved model
+    action: keep them alive in turn on one core, restarting from the incumbent when they fall behind
+    completion: continuous columns lie on a grid, and are then solved by LP
+    parameters:
+      engine:
+        solver: cpsat
+        options: {<<: *cpsat, linearization_level: 1, interleave_search: true, interleave_batch_size: 1, subsolvers: '"quick_restart_no_lp"'}
+    when: [integers]
+    prior: 0.7
+    reserve: 0
+    factors: {continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3}
 
   - <<: *tree
     name: second-opinion

@@ -1,13 +1,15 @@
 # How the built-in planner looks for solutions. docs/skills.md defines the fields.
 tuning:
-  recent_weight: 1.5  # time that follows the size of recent gains, against 1 for the priors
-  lasting_weight: 1.2  # time that follows the number of worthwhile gains over a longer past
-  recent_memory: 0.15  # how long gains count as recent, as a share of the time elapsed
+  greed: 2.0  # time follows (gains earned / gains expected) to this power
+  prior_gains: 1.0  # typical gains that every arm is credited with, and expected to earn, from the start
+  largest_credit: 3.0  # no gain counts as more typical gains than this
+  gain_memory: 0.8  # how long gains count, as a share of the time elapsed
   time_memory: 0.5  # how long time spent counts against an arm, likewise
   shortest_slice: 0.1  # seconds
   longest_slice: 3.0
   nonzeros_per_doubling: 250000  # time limits grow by their own length for this many nonzeros
-  first_columns: 1500  # no first neighborhood frees more integer columns
+  continuous_per_doubling: 1500  # and their square likewise for this many continuous columns
+  first_columns: 800  # no first neighborhood frees more integer columns
   grow_quick: 0.7  # steps in a size's log-odds: after a sub-MIP that was finished early,
   grow: 0.2  # finished late,
   shrink_gained: 0.2  # unfinished but improving,
@@ -31,10 +33,15 @@ choices:
         solver: scip
         options: {presolving: fast, separating: "off", misc/usesymmetry: 0, branching/pscost/priority: 100000}
     - name: cpsat
-      factors: {continuous_share > 0.3: 0.4, fractional_share > 0.05: 0.4}
+      prior: 0.8
+      factors: {continuous_share > 0.3: 0.3, fractional_share > 0.05: 0.4}
       value:
         solver: cpsat
-        options: {cp_model_probing_level: 0, max_presolve_iterations: 1, symmetry_level: 0}
+        options: &cpsat {cp_model_probing_level: 0, max_presolve_iterations: 1, symmetry_level: 0, linearization_level: 0}
+    - name: cpsat-lp
+      prior: 0.6
+      factors: {continuous_share > 0.3: 0.3, fractional_share > 0.05: 0.4}
+      value: {solver: cpsat, options: {<<: *cpsat, linearization_level: 2, cut_level: 0}}
   fixing:
     - {name: integer, value: integer}
     - {name: used, value: used, prior: 0.6}
@@ -132,7 +139,7 @@ rules:
     released: every column
     completion: by the last LP; a dead end is mended by local search
     operator: dive
-    parameters: &diving {lp: &simplex {method: simplex}, share: 0.15, backtracks: 10, style: *counting, mend_seconds: 0.05}
+    parameters: &diving {lp: &simplex {method: simplex}, share: 0.15, backtracks: 20, style: *counting, mend_seconds: 0.05}
     choices: {rule: rounding}
     home: simplex
     when: [integers, propagation, local_search]
@@ -145,7 +152,7 @@ rules:
     observation: on a large model, an approximate relaxation comes much sooner than an exact one
     parameters:
       <<: *diving
-      lp: &first_order {method: first_order, root_iterations: 600, iterations: 60}
+      lp: &first_order {method: first_order, root_iterations: 400, iterations: 60}
     home: first-order
     when: [integers, propagation, local_search, first_order, nonzeros > 20000]
     prior: 0.2
@@ -268,7 +275,7 @@ rules:
     parameters: {neighborhood: graph}
     choices: {engine: engine, fixing: fixing, effort: effort}
     seconds: 0.15
-    size: 0.25
+    size: 0.2
     when: [integers, solution, graph]
     prior: 0.5
     patience: 50
