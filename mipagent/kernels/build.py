@@ -3,29 +3,35 @@
 import importlib
 import inspect
 import os
+from functools import cache
 from types import FunctionType
 from typing import Any
 
 from mipagent.files import replace_atomically
-from mipagent.kernels.native import DTYPES, MODULES, Kernel, is_built, leaves, object_file, target_machine
+from mipagent.kernels.native import (
+    DTYPES,
+    MODULES,
+    Kernel,
+    is_built,
+    leaves,
+    object_file,
+    processor,
+    target_machine,
+)
 
 
 def build(module: str) -> None:
     """Compile one module into the cache. This imports Numba and takes seconds."""
-    # Numba reads this on import. See `target_machine` for why the code is generic.
-    os.environ["NUMBA_CPU_NAME"] = "generic"
+    # Numba reads these on import.
+    os.environ.update(NUMBA_CPU_NAME=processor(), NUMBA_CPU_FEATURES="")
     import llvmlite.binding as llvm
 
     target = object_file(module)
     target.parent.mkdir(parents=True, exist_ok=True)
     names = vars(importlib.import_module(f"mipagent.kernels.{module}"))
-    scope = dict(names)
-    for name, value in names.items():
-        if inspect.isfunction(value) and value.__module__.startswith("mipagent.kernels"):
-            scope[name] = _jit(value, scope if value.__globals__ is names else value.__globals__)
     linked = None
     for kernel in (value for value in names.values() if isinstance(value, Kernel)):
-        entry = _entry_point(kernel, _jit(kernel.source, scope))
+        entry = _entry_point(kernel, _jit(kernel.source, _scope(kernel.source.__module__)))
         code = llvm.parse_assembly(entry.inspect_llvm())
         for symbol in (*code.functions, *code.global_variables):
             if not symbol.is_declaration and symbol.name != entry.native_name:
@@ -36,6 +42,18 @@ def build(module: str) -> None:
         else:
             linked.link_in(code)
     replace_atomically(target, target_machine().emit_object(linked))
+
+
+@cache
+def _scope(module: str) -> dict[str, Any]:
+    """A module's names, with each helper function, its own or imported, replaced by a compiled one."""
+    scope = dict(vars(importlib.import_module(module)))
+    for name, value in list(scope.items()):
+        if inspect.isfunction(value) and value.__module__ == module:
+            scope[name] = _jit(value, scope)
+        elif inspect.isfunction(value) and value.__module__.startswith("mipagent.kernels"):
+            scope[name] = _scope(value.__module__)[name]
+    return scope
 
 
 def _jit(function: Any, scope: dict[str, Any]) -> Any:

@@ -19,7 +19,7 @@ from mipverify.model import Flags, Floats, Ints
 
 P = ParamSpec("P")
 
-MODULES = ("propagation", "local_search", "graph", "first_order")
+MODULES = ("propagation", "local_search", "graph", "branching", "first_order")
 DTYPES = {Floats: np.float64, Ints: np.int32, Flags: np.bool_, float: np.float64}
 # Numba's code names these on its paths for exceptions and owned memory, which no kernel takes.
 UNREACHED = ("numba_gil_ensure", "numba_gil_release", "NRT_MemInfo_call_dtor")
@@ -54,6 +54,13 @@ def leaves(kind: Any) -> list[Any]:
 
 
 @cache
+def processor() -> str:
+    """The LLVM name of a class of processors that includes this one: machines may share a home folder."""
+    extensions = np.show_config(mode="dicts")["SIMD Extensions"]
+    return "x86-64-v3" if "X86_V3" in (*extensions["baseline"], *extensions.get("found", ())) else "generic"
+
+
+@cache
 def object_file(module: str) -> Path:
     """Where a module's machine code is kept; the name changes with all that the code depends on."""
     import llvmlite
@@ -61,7 +68,9 @@ def object_file(module: str) -> Path:
 
     folder = Path(__file__).parent
     sources = [*sorted(folder.glob("*.py")), folder.parent / "problem" / "problem.py"]
-    digest = hashlib.sha256(f"{llvmlite.__version__} {os.uname().sysname} {os.uname().machine}".encode())
+    digest = hashlib.sha256(
+        f"{llvmlite.__version__} {os.uname().sysname} {os.uname().machine} {processor()}".encode()
+    )
     for source in sources:
         digest.update(source.read_bytes())
     root = os.environ.get("MIPAGENT_CACHE") or platformdirs.user_cache_dir("mipagent")
@@ -73,12 +82,13 @@ def is_built(module: str) -> bool:
 
 
 def target_machine() -> Any:
-    """Generic code for this architecture, so that machines which share a home folder can share the cache."""
     import llvmlite.binding as llvm
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    return llvm.Target.from_default_triple().create_target_machine(opt=3, codemodel="jitdefault", jit=True)
+    return llvm.Target.from_default_triple().create_target_machine(
+        processor(), opt=3, codemodel="jitdefault", jit=True
+    )
 
 
 @cache

@@ -84,14 +84,14 @@ def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, u
             _enqueue(d, row)
 
 
-def _narrow(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> None:
+def narrow(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> None:
     top = d.counts[TRAIL]
     d.trail_columns[top], d.trail_lower[top], d.trail_upper[top] = column, d.lower[column], d.upper[column]
     d.counts[TRAIL] = top + 1
     _set_bounds(a, d, column, lower, upper, False)
 
 
-def _has_room(d: Domain) -> bool:
+def has_room(d: Domain) -> bool:
     """The end of the trail is kept for fixings, of which each column has at most one."""
     return d.counts[TRAIL] + len(d.lower) + 2 < len(d.trail_columns)
 
@@ -117,12 +117,12 @@ def _imply(a: Matrix, d: Domain, column: int, low: float, high: float) -> None:
     if width < 1e-9:
         lower = upper = old_upper if upper == old_upper else lower
     elif (
-        not _has_room(d)
+        not has_room(d)
         or width > (0.98 if a.integer[column] else 0.9) * (old_upper - old_lower)
         or (width == np.inf and not (lower > old_lower + 1e-3 or upper < old_upper - 1e-3))
     ):
         return
-    _narrow(a, d, column, lower, upper)
+    narrow(a, d, column, lower, upper)
 
 
 def _room(slack: float, infinite: int, own: float) -> float:
@@ -155,7 +155,7 @@ def _propagate_row(a: Matrix, d: Domain, row: int) -> None:
     d.rest[row] = (a.row_starts[row + 1] - a.row_starts[row]) // 16 if trimmed else 0
 
 
-def _propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
+def propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
     """Empty the queue. With `forgive`, a violated row is given up and the others go on."""
     consistent = True
     while d.counts[QUEUED] > 0:
@@ -171,7 +171,7 @@ def _propagate(a: Matrix, d: Domain, forgive: bool) -> bool:
     return consistent
 
 
-def _undo(a: Matrix, d: Domain, mark: int) -> None:
+def undo_to(a: Matrix, d: Domain, mark: int) -> None:
     while d.counts[TRAIL] > mark:
         d.counts[TRAIL] -= 1
         top = d.counts[TRAIL]
@@ -199,12 +199,12 @@ def initialise(a: Matrix, d: Domain) -> float:
             _shift(d.most, d.most_infinite, row, 0.0, max(ends))
         d.reach[row] = np.inf
         _enqueue(d, row)
-    return _propagate(a, d, True)
+    return propagate(a, d, True)
 
 
 @Kernel
 def undo(a: Matrix, d: Domain, mark: float) -> float:
-    _undo(a, d, int(mark))
+    undo_to(a, d, int(mark))
     return 0.0
 
 
@@ -243,11 +243,11 @@ def fix(
                     return count
             elif attempt > 0 and not _is_new(attempt, tried, value, lower, upper):
                 continue
-            _narrow(a, d, column, tried, tried)
-            placed = _propagate(a, d, last)
+            narrow(a, d, column, tried, tried)
+            placed = propagate(a, d, last)
             if placed or last:
                 break
-            _undo(a, d, mark)
+            undo_to(a, d, mark)
     return count
 
 

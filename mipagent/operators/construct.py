@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mipagent.operators.context import Context, Report
-from mipagent.operators.domain import Propagator
+from mipagent.solvers.propagator import Propagator
 from mipagent.operators.walk import Walker, walk_on
 from mipagent.operators.workspace import Workspace, workspace
 from mipagent.problem.problem import Problem

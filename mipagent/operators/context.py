@@ -36,17 +36,18 @@ class Context:
     """`memory` lasts as long as the worker; the rest is for one trial."""
 
     def __init__(
-        self, problem: Problem, link: Link, memory: dict[Any, Any], rng: np.random.Generator, deadline: float
+        self, problem: Problem, link: Link, memory: dict[Any, Any], rng: np.random.Generator, seconds: float
     ) -> None:
         self.problem, self.link, self.memory, self.rng = problem, link, memory, rng
-        self._deadline = deadline
+        self._seconds, self._began = seconds, time.monotonic()
         self._own = math.inf
         self._unpolished: Floats | None = None
         self._polish_after = 0.0
 
     @property
     def seconds_left(self) -> float:
-        return max(self._deadline - time.monotonic(), 0.0)
+        """However long the preparations took, half of the trial's time is left for the search itself."""
+        return max(self._began + self._seconds - time.monotonic(), self._seconds / 2)
 
     def seed(self) -> int:
         return int(self.rng.integers(1, 2**30))

@@ -7,7 +7,7 @@ import numpy as np
 
 from mipagent.operators.construct import Order, fix_all, mend
 from mipagent.operators.context import Context, Report
-from mipagent.operators.domain import Propagator
+from mipagent.solvers.propagator import Propagator
 from mipagent.operators.workspace import Workspace, workspace
 from mipagent.problem.problem import Problem
 from mipagent.solvers.first_order import FirstOrder

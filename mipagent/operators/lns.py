@@ -32,9 +32,9 @@ def solve_part(
     if not part.num_columns:
         listener.on_solution(np.zeros(0))
         return True
-    solver = "scip" if len(part.conditions) and engine["solver"] == "highs" else engine["solver"]
+    solver = "scip" if len(part.conditions) and engine["solver"] != "cpsat" else engine["solver"]
     options = engine["options"] if solver == engine["solver"] else {}
-    request = Request(part, context.seconds_left + 0.02, context.seed(), options, hint, cutoff)
+    request = Request(part, context.seconds_left, context.seed(), options, hint, cutoff)
     return solvers.solve(solver, request, listener).status != "stopped"
 
 

@@ -5,7 +5,7 @@ import hashlib
 import numpy as np
 
 from mipagent.kernels.native import is_built
-from mipagent.operators.domain import Propagator
+from mipagent.solvers.propagator import Propagator
 from mipagent.operators.neighborhoods import Around
 from mipagent.operators.workspace import Workspace
 from mipagent.problem.problem import Problem
@@ -54,6 +54,6 @@ def _fix_with_propagation(
 ) -> tuple[Floats, Floats]:
     """Implied fixings count too, so that the size asked for is the sub-MIP's true size."""
     if len(domain.fix_until(order, around.x, counted, around.size)):
-        # Only a center that is no solution leads to a dead end. Back well out of it.
-        domain.undo(domain.mark * 2 // 3)
+        # Only a center that is no solution leads to a dead end. Back out of it, the further the larger the size.
+        domain.undo(int(domain.mark * (1 - around.size)))
     return domain.bounds()

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from mipagent.operators.context import Context
-from mipagent.operators.domain import Propagator
+from mipagent.solvers.propagator import Propagator
 from mipagent.problem.reduction import Reduction, identity
 from mipagent.solvers import highs
 

@@ -37,6 +37,7 @@ class Facts:
     propagation: bool = False
     local_search: bool = False
     graph: bool = False
+    branching: bool = False
     first_order: bool = False
     compiled: bool = False
 

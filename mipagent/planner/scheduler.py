@@ -16,7 +16,7 @@ Outcome = Literal[
 ]
 MOST_ERRORS = 3
 # Even an instant trial costs the coordinator a round trip and the ledger a line.
-LEAST_CHARGE = 0.02
+LEAST_CHARGE = 0.005
 
 
 @dataclass(eq=False)
@@ -28,10 +28,16 @@ class Arm:
     finished: int = 0
     fruitless: int = 0
     errors: int = 0
+    seconds: float = 0.0
 
     @property
     def name(self) -> str:
         return self.hypothesis.name
+
+    @property
+    def boost(self) -> float:
+        """The first trial's extra weight, which fades if that trial takes long."""
+        return 1.0 if self.finished else 1 + (self.hypothesis.first - 1) / (1 + self.seconds**2)
 
     @property
     def retired(self) -> bool:
@@ -96,12 +102,7 @@ class Scheduler:
         if all(arm.parked for arm in ready):
             self.reopen()
         active = [arm for arm in open_arms if not arm.parked]
-        shares = self._arms.shares(
-            {
-                arm.name: self._prior(arm.hypothesis) * (1 if arm.finished else arm.hypothesis.first)
-                for arm in active
-            }
-        )
+        shares = self._arms.shares({arm.name: self._prior(arm.hypothesis) * arm.boost for arm in active})
         for arm in active:
             if not self._facts.primal_focus and (reserve := arm.hypothesis.reserve):
                 shares[arm.name] = max(shares[arm.name], reserve / (1 - reserve) * (1 - shares[arm.name]))
@@ -147,6 +148,7 @@ class Scheduler:
         return first, [hypothesis.name, f"{hypothesis.name} {options.get('fixing')}", *traits]
 
     def charge(self, plan: Plan, seconds: float) -> None:
+        plan.arm.seconds += seconds
         self._arms.charge(plan.arm.name, seconds)
         for choice, name in plan.options.items():
             self._choices[choice].charge(name, seconds)

@@ -4,8 +4,6 @@ import importlib
 
 from mipagent.solvers.interface import Answer, Listener, Request
 
-SOLVERS = ("highs", "scip", "cpsat")
-
 
 def solve(solver: str, request: Request, listener: Listener) -> Answer:
     """Run the named solver, importing it on first use."""

@@ -3,7 +3,6 @@
 import mmap
 import os
 import socket
-import time
 import traceback
 from dataclasses import asdict
 from typing import Any
@@ -59,9 +58,7 @@ def serve(connection: socket.socket, problem_file: int) -> None:
     while True:
         task = link.next_task()
         seconds = task["seconds"] or np.inf
-        context = Context(
-            problem, link, memory, np.random.default_rng(task["seed"]), time.monotonic() + seconds
-        )
+        context = Context(problem, link, memory, np.random.default_rng(task["seed"]), seconds)
         try:
             report = OPERATORS[task["operator"]](context, **task["parameters"])
             context.flush()

@@ -18,6 +18,7 @@ tuning:
 
 choices:
   engine:
+    - {name: quick, value: {solver: quick, options: {}}, effort: 0.2, prior: 4, when: [branching, not conditions]}
     - name: highs
       value: &highs
         solver: highs
@@ -46,7 +47,7 @@ choices:
     - {name: integer, value: integer}
     - {name: used, value: used, prior: 0.6}
     - {name: binary, value: binary, when: [general_share, binaries], prior: 0.8}
-    - {name: all, value: all, when: [continuous_share > 0.2], prior: 0.5}
+    - {name: all, value: all, when: [continuous_share > 0.2], prior: 0.5, factors: {continuous > 2000: 2}}
   effort:
     - {name: short, effort: 1}
     - {name: medium, effort: 4, prior: 0.3, factors: {stall > 0.2: 3}}

@@ -16,7 +16,7 @@ class Propagator:
         self._problem = problem
         n, m = problem.num_columns, problem.num_rows
         trail = 6 * n + 10_000
-        self._domain = Domain(
+        self.domain = Domain(
             lower=problem.lower.copy(),
             upper=problem.upper.copy(),
             counted=np.zeros(n, bool),
@@ -34,23 +34,23 @@ class Propagator:
             trail_upper=np.zeros(trail),
             counts=np.zeros(4, np.int32),
         )
-        propagation.initialise(problem.matrix, self._domain)
-        self._domain.counts[TRAIL] = 0
+        propagation.initialise(problem.matrix, self.domain)
+        self.domain.counts[TRAIL] = 0
         self._root = {
-            name: array.copy() for name, array in self._domain._asdict().items() if "trail" not in name
+            name: array.copy() for name, array in self.domain._asdict().items() if "trail" not in name
         }
-        self.lower, self.upper = self._domain.lower, self._domain.upper
+        self.lower, self.upper = self.domain.lower, self.domain.upper
 
     def reset(self) -> None:
         for name, array in self._root.items():
-            getattr(self._domain, name)[:] = array
+            getattr(self.domain, name)[:] = array
 
     @property
     def mark(self) -> int:
-        return int(self._domain.counts[TRAIL])
+        return int(self.domain.counts[TRAIL])
 
     def undo(self, mark: int) -> None:
-        propagation.undo(self._problem.matrix, self._domain, mark)
+        propagation.undo(self._problem.matrix, self.domain, mark)
 
     def fix(self, order: ArrayLike, target: Floats, force: bool = False) -> Ints:
         """Fix columns as near to `target` as the rows allow, and return those for which no value worked."""
@@ -58,14 +58,14 @@ class Propagator:
 
     def fix_until(self, order: ArrayLike, target: Floats, counted: Flags, share: float) -> Ints:
         """As `fix`, but stop once only `share` of the `counted` columns that are free now are left."""
-        self._domain.counted[:] = counted
-        self._domain.counts[FREE] = free = np.count_nonzero(counted & (self.lower < self.upper))
+        self.domain.counted[:] = counted
+        self.domain.counts[FREE] = free = np.count_nonzero(counted & (self.lower < self.upper))
         return self._fix(order, target, max(share * free, 2), force=False)
 
     def _fix(self, order: ArrayLike, target: Floats, keep_free: float, force: bool) -> Ints:
         columns = np.ascontiguousarray(order, np.int32)
         stuck = np.empty(len(columns), np.int32)
-        count = propagation.fix(self._problem.matrix, self._domain, columns, target, keep_free, force, stuck)
+        count = propagation.fix(self._problem.matrix, self.domain, columns, target, keep_free, force, stuck)
         return stuck[: int(count)]
 
     def bounds(self) -> tuple[Floats, Floats]:
