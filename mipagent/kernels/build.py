@@ -86,5 +86,7 @@ def _entry_point(kernel: Kernel[Any], compiled: Any) -> Any:
 
 
 if __name__ == "__main__":
-    for missing in (module for module in MODULES if not is_built(module)):
-        build(missing)
+    from concurrent.futures import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(2) as builders:
+        list(builders.map(build, sorted(module for module in MODULES if not is_built(module))))

@@ -15,6 +15,7 @@ from typing import Any, Generic, ParamSpec
 
 import numpy as np
 
+from mipagent.problem.problem import Matrix
 from mipverify.model import Flags, Floats, Ints
 
 P = ParamSpec("P")
@@ -61,20 +62,26 @@ def processor() -> str:
 
 
 @cache
+def _digest() -> str:
+    """Changes with all that the machine code depends on."""
+    folder, system = Path(__file__).parent, os.uname()
+    digest = hashlib.sha256(f"{system.sysname} {system.machine} {processor()} {Matrix._fields}".encode())
+    for source in sorted(folder.glob("*.py")):
+        digest.update(source.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
 def object_file(module: str) -> Path:
-    """Where a module's machine code is kept; the name changes with all that the code depends on."""
-    import llvmlite
+    """A module's machine code: in MIPAGENT_CACHE if set, else as built on installation, else in the user's cache."""
+    name = f"{module}-{_digest()}.o"
+    if folder := os.environ.get("MIPAGENT_CACHE"):
+        return Path(folder) / name
+    if (installed := Path(__file__).parent / "built" / name).exists():
+        return installed
     import platformdirs
 
-    folder = Path(__file__).parent
-    sources = [*sorted(folder.glob("*.py")), folder.parent / "problem" / "problem.py"]
-    digest = hashlib.sha256(
-        f"{llvmlite.__version__} {os.uname().sysname} {os.uname().machine} {processor()}".encode()
-    )
-    for source in sources:
-        digest.update(source.read_bytes())
-    root = os.environ.get("MIPAGENT_CACHE") or platformdirs.user_cache_dir("mipagent")
-    return Path(root) / f"{module}-{digest.hexdigest()[:16]}.o"
+    return platformdirs.user_cache_path("mipagent") / name
 
 
 def is_built(module: str) -> bool:

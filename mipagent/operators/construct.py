@@ -8,27 +8,50 @@ from numpy.typing import NDArray
 from mipagent.operators.context import Context, Report
 from mipagent.solvers.propagator import Propagator
 from mipagent.operators.walk import Walker, walk_on
-from mipagent.operators.workspace import Workspace, workspace
+from mipagent.operators.workspace import Presolve, Workspace, workspace
 from mipagent.problem.problem import Problem
-from mipverify.model import Floats
+from mipverify.model import Floats, Ints
 
 Order = NDArray[np.int64]
 
 
-def fix_all(problem: Problem, domain: Propagator, order: Order, target: Floats, attempts: int) -> Floats:
-    """Fix the integer columns in `order`, then the rest. Each new attempt starts with the columns that failed."""
-    best, fewest = target, np.inf
+def fix_all(
+    context: Context, problem: Problem, domain: Propagator, order: Order, target: Floats, attempts: int
+) -> Floats:
+    """Fix the integer columns in `order`, then the rest, and return the point with the fewest violated rows.
+
+    Each new attempt starts with what went wrong: the columns that had no value left, or else, for each violated
+    row, a move that helps it.
+    """
+    best, fewest, target = target, np.inf, target.copy()
+    by_rows = context.rng.random() < 0.6
     for attempt in range(attempts):
         if attempt:
             domain.reset()
-        stuck = domain.fix(order, target, force=True)
-        if len(stuck) < fewest:
-            domain.fix(np.flatnonzero(~problem.integer), target, force=True)
-            best, fewest = domain.lower.copy(), len(stuck)
-        if not fewest:
-            break
-        order = np.concatenate([stuck, order])
+        first = domain.fix(order, target, force=True)
+        domain.fix(np.flatnonzero(~problem.integer), target, force=True)
+        x = domain.lower.copy()
+        excess = problem.excess(x)
+        if (violated := np.count_nonzero(np.abs(excess) > 1e-6)) < fewest:
+            best, fewest = x, violated
+        if not len(first) or not violated:
+            return x
+        if by_rows:
+            first, steps = _helpful_moves(context, problem, x, excess)
+            target[first] = x[first] + steps
+        order = np.concatenate([first, order])
     return best
+
+
+def _helpful_moves(context: Context, problem: Problem, x: Floats, excess: Floats) -> tuple[Ints, Floats]:
+    """For each violated row, a random integer column and the unit step of it that lessens the violation."""
+    entries = context.rng.permutation(np.flatnonzero((np.abs(excess) > 1e-6)[problem.rows]))
+    rows, columns = problem.rows[entries], problem.columns[entries]
+    steps = -np.sign(problem.values[entries] * excess[rows])
+    room = np.where(steps > 0, problem.upper[columns] - x[columns], x[columns] - problem.lower[columns])
+    possible = np.flatnonzero(problem.integer[columns] & (room > 0))
+    picked = possible[np.unique(rows[possible], return_index=True)[1]]
+    return columns[picked], steps[picked]
 
 
 def mend(context: Context, place: Workspace, x: Floats, style: Mapping[str, float], seconds: float) -> None:
@@ -53,10 +76,15 @@ def _loosest(problem: Problem) -> Floats:
 
 
 def construct(
-    context: Context, wish: str, style: Mapping[str, float], mend_seconds: float, presolved: bool = False
+    context: Context,
+    wish: str,
+    attempts: int,
+    style: Mapping[str, float],
+    mend_seconds: float,
+    presolve: Presolve = None,
 ) -> Report:
     """`wish` is "loosest" (the safest bound), "cheapest" (the best for the objective) or "greedy" (cheap ones up)."""
-    place = workspace(context, presolved)
+    place = workspace(context, presolve)
     problem, rng = place.problem, context.rng
     order = np.flatnonzero(problem.integer)
     if (construct, wish) in place.kept:
@@ -74,5 +102,11 @@ def construct(
         ]
     order = order[np.argsort(~problem.binary[order], kind="stable")]
     target = np.where(problem.integer, target, np.where(problem.cost < 0, problem.upper, problem.lower))
-    mend(context, place, fix_all(problem, place.propagator(), order, target, attempts=3), style, mend_seconds)
+    mend(
+        context,
+        place,
+        fix_all(context, problem, place.propagator(), order, target, attempts),
+        style,
+        mend_seconds,
+    )
     return Report()

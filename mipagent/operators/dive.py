@@ -8,7 +8,7 @@ import numpy as np
 from mipagent.operators.construct import Order, fix_all, mend
 from mipagent.operators.context import Context, Report
 from mipagent.solvers.propagator import Propagator
-from mipagent.operators.workspace import Workspace, workspace
+from mipagent.operators.workspace import Presolve, Workspace, workspace
 from mipagent.problem.problem import Problem
 from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.highs import Simplex
@@ -22,9 +22,7 @@ def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[Lp
     key = _root, settings.pop("method")
     first = key not in place.kept
     if first:
-        place.kept[key] = (
-            FirstOrder(problem, **settings) if lp["method"] == "first_order" else Simplex(problem, settings)
-        )
+        place.kept[key] = {"first_order": FirstOrder, "simplex": Simplex}[lp["method"]](problem, **settings)
     solver: LpSolver = place.kept[key]
     solver.rewind()
     point = solver.solve(*place.propagator().bounds(), problem.cost)
@@ -67,7 +65,7 @@ def _round(
 ) -> Floats:
     problem = place.problem
     target = np.where(problem.binary & (x > 0.01), 0.9, x) if up else x
-    return fix_all(problem, domain, _rounding_order(context, problem, x), target, attempts)
+    return fix_all(context, problem, domain, _rounding_order(context, problem, x), target, attempts)
 
 
 def round_relaxation(
@@ -75,9 +73,9 @@ def round_relaxation(
     lp: Mapping[str, Any],
     style: Mapping[str, float],
     mend_seconds: float,
-    presolved: bool = False,
+    presolve: Presolve = None,
 ) -> Report:
-    place = workspace(context, presolved)
+    place = workspace(context, presolve)
     _, x = _root(context, place, lp)
     if x is None:
         return Report(exhausted=True, note="the relaxation has no optimum")
@@ -96,10 +94,10 @@ def dive(
     backtracks: int,
     style: Mapping[str, float],
     mend_seconds: float,
-    presolved: bool = False,
+    presolve: Presolve = None,
 ) -> Report:
     """Round the surest `share` of the fractional columns, propagate, solve the LP again, and so on."""
-    place = workspace(context, presolved)
+    place = workspace(context, presolve)
     problem = place.problem
     solver, x = _root(context, place, lp)
     if x is None:
@@ -156,10 +154,10 @@ def pump(
     rounds: int,
     style: Mapping[str, float],
     mend_seconds: float,
-    presolved: bool = False,
+    presolve: Presolve = None,
 ) -> Report:
     """The objective feasibility pump (Achterberg and Berthold, 2007), rounding by propagation."""
-    place = workspace(context, presolved)
+    place = workspace(context, presolve)
     problem, rng = place.problem, context.rng
     solver, x = _root(context, place, lp)
     if x is None:

@@ -38,11 +38,6 @@ def solve_part(
     return solvers.solve(solver, request, listener).status != "stopped"
 
 
-def _describe(space: Reduction) -> str:
-    part = space.problem
-    return f"{part.integer.sum()} integer of {part.num_columns} columns, {part.num_rows} rows"
-
-
 class _Walker:
     """Offers a trial's solutions, carrying each change over to a `current` that has moved meanwhile."""
 
@@ -86,18 +81,18 @@ def search_neighborhood(
     """Improve `current`. With `sideways`, a different solution that is no worse is welcome too."""
     problem, x = context.problem, context.link.board()["current"]["x"]
     around = Around(context, problem, x, size, grouping)
-    space, scope = subproblem(around, workspace(context), NEIGHBORHOODS[neighborhood](around), fixing)
+    sub = subproblem(around, workspace(context), NEIGHBORHOODS[neighborhood](around), fixing)
+    scope = sub.scope
     searched = context.memory.setdefault(search_neighborhood, set())
     if scope in searched and not sideways:
         return Report(exhausted=True, scope=scope, note="searched before")
-    assert space.project is not None
-    hint = space.project(x)
+    space, hint = sub.space, sub.project(x)
     part = _tilted(context, space.problem, hint) if sideways else space.problem
     walker = _Walker(context, space, x, engine["solver"] == "cpsat" or fixing == "all", sideways)
     exhausted = solve_part(context, engine, part, Listener(walker), hint)
     if exhausted and len(searched) < 100_000:
         searched.add(scope)
-    return Report(exhausted, scope, note=_describe(space))
+    return Report(exhausted, scope, note=str(sub))
 
 
 def _tilted(context: Context, part: Problem, x: Floats) -> Problem:
@@ -117,10 +112,13 @@ def search_near_point(
         context.problem.integer.sum(), 1
     )
     around = replace(around, size=open_columns + size * (1 - open_columns))
-    space, scope = subproblem(around, workspace(context), rank, "integer")
+    sub = subproblem(around, workspace(context), rank, "integer")
+    if sub.dead_end:
+        return Report(exhausted=True, note="the fixings contradict each other")
+    space, scope = sub.space, sub.scope
     listener = Listener(lambda y: context.offer(space.lift(y), rough=engine["solver"] == "cpsat"))
     exhausted = solve_part(context, engine, space.problem, listener, None, context.cutoff())
-    return Report(exhausted, scope, note=_describe(space))
+    return Report(exhausted, scope, note=str(sub))
 
 
 def search_by_distance(context: Context, engine: Engine, size: float, proximity: bool) -> Report:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mipagent.operators.anneal import anneal
 from mipagent.operators.chores import compile_kernels, find_structure
 from mipagent.operators.construct import construct
 from mipagent.operators.context import Report
@@ -13,6 +14,7 @@ from mipagent.operators.tree import tree
 from mipagent.operators.walk import local_search
 
 _ALL: tuple[Callable[..., Report], ...] = (
+    anneal,
     compile_kernels,
     construct,
     dive,

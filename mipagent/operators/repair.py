@@ -42,9 +42,8 @@ def repair(context: Context, engine: Engine, size: float, fixing: str = "integer
     soft = neighbours & (context.rng.random(problem.num_rows) < min(0.1 * progress.failures, 0.6))
     relaxed, x = elastic(problem, progress.x, progress.weights, soft)
     around = Around(context, relaxed, x, size, 0)
-    space, _ = subproblem(around, Workspace(identity(relaxed)), violation(around), fixing)
-    assert space.project is not None
-    found = [space.project(x)]
+    sub = subproblem(around, Workspace(identity(relaxed)), violation(around), fixing)
+    space, found = sub.space, [sub.project(x)]
     exhausted = solve_part(context, engine, space.problem, Listener(found.append), found[0])
     improved = space.problem.objective(found[-1]) < relaxed.objective(x) * (1 - 1e-6)
     progress.x = problem.snap(space.lift(found[-1])[: problem.num_columns])

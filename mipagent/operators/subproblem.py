@@ -1,16 +1,46 @@
 """From a neighborhood's ranks to the sub-MIP that they describe."""
 
 import hashlib
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from mipagent.kernels.native import is_built
-from mipagent.solvers.propagator import Propagator
 from mipagent.operators.neighborhoods import Around
 from mipagent.operators.workspace import Workspace
 from mipagent.problem.problem import Problem
 from mipagent.problem.reduction import Reduction, restrict
 from mipverify.model import Flags, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Subproblem:
+    """`parent` within tighter bounds. At a `dead_end`, propagation has shown that no solution lies there."""
+
+    parent: Problem
+    lower: Floats
+    upper: Floats
+    dead_end: bool
+
+    @cached_property
+    def space(self) -> Reduction:
+        return restrict(self.parent, self.lower, self.upper)
+
+    def project(self, x: Floats) -> Floats:
+        assert self.space.project is not None
+        return self.space.project(x)
+
+    @property
+    def scope(self) -> str:
+        """A name for exactly this search space: the same columns free, and the others at the same values."""
+        used = np.flatnonzero(self.lower)
+        content = np.packbits(self.lower < self.upper).tobytes() + used.tobytes() + self.lower[used].tobytes()
+        return hashlib.blake2b(content, digest_size=6).hexdigest()
+
+    def __str__(self) -> str:
+        part = self.space.problem
+        return f"{part.integer.sum()} integer of {part.num_columns} columns, {part.num_rows} rows"
 
 
 def _fixable(around: Around, fixing: str) -> Flags:
@@ -26,34 +56,20 @@ def _fixable(around: Around, fixing: str) -> Flags:
     return decides if fixing == "all" else decides & problem.integer
 
 
-def _ranked_first(problem: Problem, rank: Floats, fixable: Flags) -> np.ndarray:
-    columns = np.flatnonzero(fixable & (problem.lower < problem.upper))
-    return columns[np.argsort(-rank[columns])]
-
-
-def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str) -> tuple[Reduction, str]:
-    """The sub-MIP with `around.size` of the fixable columns free, and a name for exactly that search space.
+def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str) -> Subproblem:
+    """The sub-MIP with `around.size` of the fixable columns free.
 
     `fixing` says which columns are fixable: "binary", "integer", "all", or "used" (the nonzero binary ones).
     """
     problem, fixable = around.problem, _fixable(around, fixing)
-    order = _ranked_first(problem, rank, fixable)
-    if is_built("propagation"):
-        lower, upper = _fix_with_propagation(around, place.propagator(), order, fixable)
-    else:
+    columns = np.flatnonzero(fixable & (problem.lower < problem.upper))
+    order = columns[np.argsort(-rank[columns])]
+    if not is_built("propagation"):
         fixed = order[: int((1 - around.size) * len(order))]
         lower, upper = problem.lower.copy(), problem.upper.copy()
         lower[fixed] = upper[fixed] = problem.snap(around.x)[fixed]
-    digest = hashlib.blake2b(np.packbits(lower < upper).tobytes(), digest_size=6)
-    digest.update(np.flatnonzero(lower).tobytes() + lower[lower != 0].tobytes())
-    return restrict(problem, lower, upper), digest.hexdigest()
-
-
-def _fix_with_propagation(
-    around: Around, domain: Propagator, order: np.ndarray, counted: Flags
-) -> tuple[Floats, Floats]:
-    """Implied fixings count too, so that the size asked for is the sub-MIP's true size."""
-    if len(domain.fix_until(order, around.x, counted, around.size)):
-        # Only a center that is no solution leads to a dead end. Back out of it, the further the larger the size.
-        domain.undo(int(domain.mark * (1 - around.size)))
-    return domain.bounds()
+        return Subproblem(problem, lower, upper, dead_end=False)
+    # Implied fixings count too, so that the size asked for is the sub-MIP's true size.
+    domain = place.propagator()
+    stuck = domain.fix_until(order, around.x, fixable, around.size)
+    return Subproblem(problem, *domain.bounds(), dead_end=bool(len(stuck)))

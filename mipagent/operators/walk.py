@@ -80,8 +80,11 @@ def walk_on(context: Context, place: Workspace, walker: Walker, seconds: float, 
         context.offer(nearest)
 
 
-def local_search(context: Context, style: Mapping[str, float]) -> Report:
-    """Go on with this style's walk, from the incumbent if that has overtaken it."""
+def local_search(context: Context, style: Mapping[str, float], from_near: float) -> Report:
+    """Go on with this style's walk, from the incumbent if that has overtaken it.
+
+    Before there is one, `from_near` is the chance of starting again from the run's nearest miss.
+    """
     place = workspace(context)
     key = Walker, tuple(style.values())
     if key not in place.kept:
@@ -90,5 +93,7 @@ def local_search(context: Context, style: Mapping[str, float]) -> Report:
     walker, best = place.kept[key], context.point("best")
     if best is not None and place.problem.objective(best) < place.problem.cutoff(walker.objective):
         walker.restart(best)
+    elif best is None and (near := context.point("near")) is not None and context.rng.random() < from_near:
+        walker.restart(near)
     walk_on(context, place, walker, context.seconds_left, until_feasible=False)
     return Report()

@@ -1,5 +1,6 @@
 """What a worker keeps between trials about the whole problem, or about its presolved form."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
@@ -7,6 +8,9 @@ from mipagent.operators.context import Context
 from mipagent.solvers.propagator import Propagator
 from mipagent.problem.reduction import Reduction, identity
 from mipagent.solvers import highs
+
+# HiGHS's options for its presolve, or None for the problem as it is.
+Presolve = Mapping[str, Any] | None
 
 
 class Workspace:
@@ -25,9 +29,12 @@ class Workspace:
         return self._propagator
 
 
-def workspace(context: Context, presolved: bool = False) -> Workspace:
-    key = Workspace, presolved
+def workspace(context: Context, presolve: Presolve = None) -> Workspace:
+    key = Workspace, presolve is None
     if key not in context.memory:
-        context.memory[key] = Workspace((highs.presolve if presolved else identity)(context.problem))
+        problem = context.problem
+        context.memory[key] = Workspace(
+            identity(problem) if presolve is None else highs.presolve(problem, presolve)
+        )
     found: Workspace = context.memory[key]
     return found

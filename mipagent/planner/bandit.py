@@ -1,5 +1,6 @@
 """Shares time among competitors by what each has earned lately."""
 
+import math
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -40,6 +41,9 @@ class Bandit:
     def charge(self, name: str, seconds: float) -> None:
         self._spent[name] += seconds
         self._just_spent[name] += seconds
+        # A lead has to be earned anew: it wears off with the time that it buys.
+        surplus = max(self._earned[name] - self._expected[name], 0.0)
+        self._earned[name] += surplus * math.expm1(-seconds / (self._tuning.lead_memory * (self._now + 2)))
 
     def reward(self, name: str, gain: float) -> None:
         typical = self._typical or gain

@@ -87,6 +87,7 @@ class Tuning:
     prior_gains: float
     largest_credit: float
     gain_memory: float
+    lead_memory: float
     time_memory: float
     shortest_slice: float
     longest_slice: float

@@ -1,6 +1,7 @@
 """HiGHS: as a MIP solver, as a warm-started LP solver and as a presolver."""
 
 import math
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -92,10 +93,12 @@ class Simplex:
 
     exact = True
 
-    def __init__(self, problem: Problem, first_options: Mapping[str, Any]) -> None:
-        self._highs = _load(replace(problem, integer=np.zeros_like(problem.integer)), first_options)
+    def __init__(self, problem: Problem, simplex_seconds: float) -> None:
+        """If the first solve takes more CPU time than `simplex_seconds`, interior point takes over."""
+        self._highs = _load(replace(problem, integer=np.zeros_like(problem.integer)), {})
         self._lower, self._upper, self._cost = problem.lower, problem.upper, problem.cost
         self._root: Any = None
+        self._simplex_seconds = simplex_seconds
 
     def solve(self, lower: Floats, upper: Floats, cost: Floats) -> LpPoint | None:
         highs = self._highs
@@ -109,7 +112,9 @@ class Simplex:
             _configure(
                 highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1}
             )
-        highs.run()
+            highs.run()
+        else:
+            self._solve_root()
         if highs.getModelStatus() != _MODEL.kOptimal:
             return None
         if self._root is None:
@@ -119,16 +124,29 @@ class Simplex:
             np.array(solution.col_value), lambda: (np.array(solution.col_dual), highs.getObjectiveValue())
         )
 
+    def _solve_root(self) -> None:
+        highs, end = self._highs, time.process_time() + self._simplex_seconds
+        highs.cbSimplexInterrupt.subscribe(lambda event: event.interrupt(time.process_time() > end))
+        highs.run()
+        highs.cbSimplexInterrupt.clear()
+        if highs.getModelStatus() == _MODEL.kInterrupt:
+            highs.clearSolver()
+            _configure(highs, {"solver": "ipm"})
+            highs.run()
+
     def rewind(self) -> None:
         if self._root is not None:
             self._highs.setBasis(self._root)
 
 
-def presolve(problem: Problem) -> Reduction:
+def presolve(problem: Problem, options: Mapping[str, Any]) -> Reduction:
     """The problem as HiGHS's MIP presolve leaves it, or unchanged where that leaves nothing to search."""
-    highs = _load(problem, {})
+    if len(problem.conditions):
+        return identity(problem)
+    highs = _load(problem, options)
     highs.presolve()
-    if highs.getModelPresolveStatus() != highspy.HighsPresolveStatus.kReduced or len(problem.conditions):
+    status = highspy.HighsPresolveStatus
+    if highs.getModelPresolveStatus() not in (status.kReduced, status.kTimeout):
         return identity(problem)
     lp = highs.getPresolvedLp()
     matrix = lp.a_matrix_

@@ -98,7 +98,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     cost = problem.cost / unit + pull * rng.uniform(1, 2, problem.num_columns)
     value = problem.objective(center)
     margin = max(0.98 * problem.objective_step, 1e-6 * abs(value), 1e-4 * unit) / unit
-    cutoff = (request.cutoff - value) / unit if request.hint is None else -margin
+    cutoff = (request.cutoff - value) / unit if request.hint is None or request.cutoff < np.inf else -margin
     rows = _scaled_rows(problem)
     lp, tree = (
         _lp(rows, cost, lower, upper),

@@ -21,6 +21,9 @@ def main() -> None:
     requests = socket.socket(fileno=0)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     load_built()
+    # NumPy imports these on first use, which would be in every worker.
+    for module in ("numpy.random", "numpy.ma"):
+        importlib.import_module(module)
     later = list(LATER)
     while True:
         if later and not select.select([requests], [], [], 0.1)[0]:

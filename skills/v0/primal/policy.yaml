@@ -4,6 +4,7 @@ tuning:
   prior_gains: 1.0  # typical gains that every arm is credited with, and expected to earn, from the start
   largest_credit: 3.0  # no gain counts as more typical gains than this
   gain_memory: 0.8  # how long gains count, as a share of the time elapsed
+  lead_memory: 0.2  # how much time of its own wears off an arm's lead, likewise
   time_memory: 0.5  # how long time spent counts against an arm, likewise
   shortest_slice: 0.1  # seconds
   longest_slice: 3.0
@@ -99,22 +100,34 @@ rules:
     released: every column
     completion: continuous columns by LP
     operator: construct
-    parameters: {mend_seconds: 0.04}
+    parameters: {attempts: 2, mend_seconds: 0.03}
     choices: {wish: wish, style: style}
     when: [integers, not solution, propagation, local_search]
-    prior: 1.5
-    first: 50
-    factors: {elapsed > 3: 0.2}
+    trials: 1
+    prior: 75
+
+  - <<: *construct
+    name: persistent-construct
+    action: fix and propagate again and again, each time starting with what went wrong
+    parameters: {attempts: 12, mend_seconds: 0.05}
+    trials: null
+    prior: 1
+    first: 3
+    factors: {elapsed > 4: 0.4}
 
   - <<: *construct
     name: presolved-construct
     observation: there is no solution yet, and presolve removes the equations that trap simple moves
-    parameters: {mend_seconds: 0.2, presolved: true}
+    parameters:
+      attempts: 4
+      mend_seconds: 0.15
+      # No probing or enumeration (rules 15 and 16): they take most of the time and add little here.
+      presolve: &presolve {presolve_rule_off: 98304, time_limit: 3.0}
     home: presolved
-    when: [integers, not solution, propagation, local_search, elapsed > 1]
-    prior: 0.5
-    first: 3
-    factors: {}
+    trials: null
+    prior: 1.5
+    first: 8
+    factors: {elapsed > 6: 0.5}
 
   - name: local-search
     observation: single-column moves are thousands of times cheaper than a sub-MIP
@@ -123,6 +136,7 @@ rules:
     released: every column
     completion: continuous columns by LP
     operator: local_search
+    parameters: {from_near: 0.15}
     choices: {style: style}
     seconds: 0.08
     home: walk
@@ -140,7 +154,7 @@ rules:
     released: every column
     completion: by the last LP; a dead end is mended by local search
     operator: dive
-    parameters: &diving {lp: &simplex {method: simplex}, share: 0.15, backtracks: 20, style: *counting, mend_seconds: 0.05}
+    parameters: &diving {lp: &simplex {method: simplex, simplex_seconds: 0.8}, share: 0.15, backtracks: 20, style: *counting, mend_seconds: 0.05}
     choices: {rule: rounding}
     home: simplex
     when: [integers, propagation, local_search]
@@ -163,12 +177,12 @@ rules:
   - <<: *dive
     name: presolved-dive
     observation: presolve tightens the relaxation that guides a dive
-    parameters: {<<: *diving, presolved: true}
-    home: presolved
-    when: [integers, propagation, local_search, elapsed > 1]
+    parameters: {<<: *diving, presolve: *presolve}
+    home: presolved-simplex
+    when: [integers, propagation, local_search, elapsed > 2]
     prior: 0.15
     first: 3
-    factors: {not solution: 4}
+    factors: {not solution: 2}
 
   - &round
     <<: *dive
@@ -181,6 +195,16 @@ rules:
     prior: 5
     first: 1
     factors: {nonzeros > 100000: 0.6}
+
+  - <<: *dive
+    name: presolved-first-order-dive
+    observation: presolve tightens the relaxation, and an approximate one comes sooner than an exact one
+    parameters: {<<: *diving, lp: *first_order, presolve: *presolve}
+    home: presolved
+    when: [integers, not solution, propagation, local_search, first_order, elapsed > 1]
+    prior: 0.8
+    first: 2
+    factors: {}
 
   - <<: *round
     name: first-order-round
@@ -368,8 +392,35 @@ rules:
     parameters: {neighborhood: graph, sideways: true}
     choices: {engine: engine, fixing: fixing}
     when: [binaries, solution, graph, stall > 0.1]
-    prior: 0.5
+    prior: 0.25
     patience: 200
+
+  - <<: *lns
+    name: anneal
+    observation: the current solution may be a local optimum that no neighborhood leads out of
+    action: walk from it through small neighborhoods, forcing changes and accepting slightly worse solutions
+    released: one small neighborhood after another
+    operator: anneal
+    parameters:
+      engine: {solver: quick, options: {}}
+      steps: 10
+      forced: 0.5
+      acceptance: 0.2
+      moves:
+        - [graph, integer]
+        - [binding_graph, integer]
+        - [binding_graph, used]
+        - [random_rows, integer]
+        - [random_columns, used]
+        - [reduced_cost, integer]
+    choices: {}
+    seconds: 0.2
+    size: null
+    home: anneal
+    when: [integers, solution, graph, branching, not conditions, stall > 0.1]
+    prior: 0.8
+    patience: 10000
+    factors: {nonzeros > 50000: 0.4, continuous > 2000: 0.3}
 
   - &distance
     <<: *lns

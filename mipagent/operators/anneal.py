@@ -1,0 +1,109 @@
+"""Annealing over neighborhoods: a walk of its own that may go downhill, to leave a local optimum."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from mipagent import solvers
+from mipagent.operators.completion import complete, is_feasible
+from mipagent.operators.context import Context, Report
+from mipagent.operators.lns import Engine
+from mipagent.operators.neighborhoods import NEIGHBORHOODS, Around
+from mipagent.operators.subproblem import subproblem
+from mipagent.operators.workspace import workspace
+from mipagent.problem.problem import Problem
+from mipagent.solvers.interface import Listener, Request
+from mipverify.model import Floats
+
+
+@dataclass
+class _Walk:
+    """`allowance` is how much worse than `record`, the best objective known, the walk may get."""
+
+    x: Floats
+    record: float
+    allowance: float
+    log_sizes: dict[tuple[str, str], float] = field(default_factory=dict)
+
+
+def anneal(
+    context: Context,
+    engine: Engine,
+    moves: Sequence[Sequence[str]],
+    steps: int,
+    forced: float,
+    acceptance: float,
+) -> Report:
+    """Make about `steps` moves, each a neighborhood and a way of fixing.
+
+    A share `forced` of them must give up one used column. The allowance adapts so that `acceptance` of those
+    are taken.
+    """
+    problem, rng, seconds = context.problem, context.rng, context.seconds_left
+    best = context.link.board()["best"]
+    scale = max(abs(best["objective"] - problem.offset), 1e-3)
+    walk: _Walk = context.memory.setdefault(_Walk, _Walk(best["x"], best["objective"], 0.005 * scale))
+    if best["objective"] < walk.record - 0.2 * walk.allowance:
+        walk.x, walk.record = best["x"], best["objective"]
+    end, taken, tried = time.monotonic() + seconds, 0, 0
+    while time.monotonic() < end:
+        neighborhood, fixing = moves[rng.integers(len(moves))]
+        force = rng.random() < forced
+        x = _step(context, engine, walk, (neighborhood, fixing), seconds / steps, force)
+        if force:
+            walk.allowance = min(walk.allowance * math.exp(0.1 * (acceptance - (x is not None))), 0.2 * scale)
+            walk.allowance = max(walk.allowance, 1e-7 * scale)
+        tried += 1
+        if x is not None:
+            walk.x, taken = x, taken + 1
+            if problem.objective(x) < problem.cutoff(walk.record):
+                walk.record = problem.objective(x)
+                context.offer(x, rough=fixing == "all")
+    context.offer(walk.x)
+    return Report(note=f"{taken} of {tried} moves taken, up to {walk.allowance:.3g} above the best")
+
+
+def _step(
+    context: Context, engine: Engine, walk: _Walk, move: tuple[str, str], seconds: float, force: bool
+) -> Floats | None:
+    problem = context.problem
+    log_size = walk.log_sizes.setdefault(move, math.log(min(0.1, 100 / problem.integer.sum())))
+    around = Around(context, problem, walk.x, math.exp(log_size), 0)
+    rank = NEIGHBORHOODS[move[0]](around)
+    sub = subproblem(around, workspace(context), rank, move[1])
+    part, hint = sub.space.problem, sub.project(walk.x)
+    objective = problem.objective(walk.x)
+    cutoff = problem.cutoff(objective)
+    if force:
+        part = _without_one(context, part, hint)
+        cutoff = max(objective, walk.record + walk.allowance) + (objective - cutoff)
+    found: list[Floats] = []
+    request = Request(part, seconds, context.seed(), engine["options"], hint, cutoff)
+    exhausted = (
+        not part.num_columns
+        or solvers.solve(engine["solver"], request, Listener(found.append)).status != "stopped"
+    )
+    walk.log_sizes[move] = min(max(log_size + (0.05 if exhausted else -0.1), -9.0), -0.1)
+    if not found:
+        return None
+    x = problem.snap(sub.space.lift(found[-1]))
+    x = x if is_feasible(problem, x) else complete(problem, x)
+    return x if is_feasible(problem, x) else None
+
+
+def _without_one(context: Context, part: Problem, x: Floats) -> Problem:
+    """The problem in which one integer column, if possible a used one, must move."""
+    movable = np.flatnonzero(part.integer)
+    used = movable[x[movable] > part.lower[movable]]
+    if not len(movable):
+        return part
+    column = context.rng.choice(used if len(used) else movable)
+    lower, upper = part.lower.copy(), part.upper.copy()
+    if len(used):
+        upper[column] = x[column] - 1
+    else:
+        lower[column] = x[column] + 1
+    return replace(part, lower=lower, upper=upper)
