@@ -23,6 +23,7 @@ class Style(NamedTuple):
     moves_per_row: float
     tenure: float
     graded: float  # nonzero: weigh how much a row is violated, not only whether it is
+    budgeted: float  # nonzero: keep the objective below the cutoff at all times, instead of weighing it
     objective_step: float
 
 
@@ -97,6 +98,12 @@ def _score(a: Matrix, w: Walk, style: Style, column: int, delta: float) -> float
     change = w.cost[column] * delta
     if w.numbers[CUTOFF] == np.inf:
         return score - 1e-4 * change / (1 + abs(change))
+    if style.budgeted:
+        return (
+            score / max(abs(change), 0.05)
+            if score * change > 0
+            else score * (1 + abs(change)) - 1e-3 * change
+        )
     return score - w.numbers[OBJECTIVE_WEIGHT] * (change if style.graded else np.sign(change))
 
 
@@ -171,23 +178,32 @@ def _raise_weights(w: Walk) -> None:
 
 
 def _step(a: Matrix, w: Walk, style: Style) -> None:
-    """Take the best sampled move if it gains; else raise the weights and repair one row whatever it costs."""
+    """Take the best sampled move if it gains; else raise the weights and repair one row whatever it costs.
+
+    A budgeted walk alternates instead, as the best set-covering searches do: it saves whatever that costs while
+    the objective is above the cutoff, and repairs a row and raises the weights while it is not.
+    """
     w.counts[STEP] += 1
     w.numbers[WORK] += 20
-    for forced in range(2):
+    over = w.numbers[OBJECTIVE] > w.numbers[CUTOFF]
+    budgeted = style.budgeted and w.numbers[CUTOFF] < np.inf
+    for attempt in range(2):
+        forced = attempt or budgeted
         w.counts[CANDIDATES] = 0
-        tenure = 1 if forced else int(style.tenure) + below(w.random, 2 * int(style.tenure))
+        tenure = 1 if attempt else int(style.tenure) + below(w.random, 2 * int(style.tenure))
         violated, rows = w.counts[VIOLATED], 1 if forced else int(style.rows_sampled)
-        for sample in range(min(violated, rows)):
+        for sample in range(0 if budgeted and over and not attempt else min(violated, rows)):
             row = w.violated[sample if violated <= rows else below(w.random, violated)]
             _propose_repairs(a, w, row, int(style.moves_per_row), tenure)
-        if w.numbers[OBJECTIVE] > w.numbers[CUTOFF]:
+        if over:
             _propose_savings(a, w, int(style.moves_per_row), tenure)
         choice, score = _choose(a, w, style)
         if choice >= 0 and (forced or score > 0):
             column, delta = w.candidate_columns[choice], w.candidate_moves[choice]
             _move(a, w, column, delta)
             w.moved_at[column] = w.counts[STEP] if delta > 0 else -w.counts[STEP]
+            if budgeted and not over:
+                _raise_weights(w)
             return
         if not forced:
             _raise_weights(w)

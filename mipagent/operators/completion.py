@@ -4,9 +4,10 @@ import numpy as np
 
 from mipagent.problem.problem import Problem
 from mipagent.problem.reduction import restrict
-from mipagent.solvers import highs
-from mipagent.solvers.interface import Listener, Request
+from mipagent.solvers.highs import Simplex
 from mipverify.model import Floats
+
+SIMPLEX_SECONDS = 0.8
 
 
 def is_feasible(problem: Problem, x: Floats) -> bool:
@@ -22,6 +23,6 @@ def complete(problem: Problem, x: Floats) -> Floats:
     space = restrict(
         problem, np.where(problem.integer, x, problem.lower), np.where(problem.integer, x, problem.upper)
     )
-    found: list[Floats] = []
-    answer = highs.solve(Request(space.problem), Listener(found.append))
-    return problem.snap(space.lift(found[-1])) if found and answer.status == "optimal" else x
+    part = space.problem
+    point = Simplex(part, SIMPLEX_SECONDS).solve(part.lower, part.upper, part.cost)
+    return x if point is None else problem.snap(space.lift(point.x))

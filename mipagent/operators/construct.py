@@ -57,9 +57,6 @@ def _helpful_moves(context: Context, problem: Problem, x: Floats, excess: Floats
 def mend(context: Context, place: Workspace, x: Floats, style: Mapping[str, float], seconds: float) -> None:
     """Offer a constructed point, after a short walk that repairs it or drops what it does not need."""
     problem = place.problem
-    mendable_by_lp = not problem.integer.all() and problem.violation(x) > 1e-7
-    if mendable_by_lp and context.offer(place.space.lift(x)):
-        return
     walker = Walker(context, problem, style)
     walker.restart(x)
     walk_on(context, place, walker, seconds * (1 + len(problem.values) / 2e5), until_feasible=True)

@@ -41,6 +41,7 @@ class Context:
         self.problem, self.link, self.memory, self.rng = problem, link, memory, rng
         self._seconds, self._began = seconds, time.monotonic()
         self._own = math.inf
+        self.solver_seconds = 0.0
         self._unpolished: Floats | None = None
         self._polish_after = 0.0
 

@@ -68,6 +68,15 @@ def _round(
     return fix_all(context, problem, domain, _rounding_order(context, problem, x), target, attempts)
 
 
+def _mend_rounded(
+    context: Context, place: Workspace, x: Floats, style: Mapping[str, float], seconds: float
+) -> None:
+    """A rounded relaxation's integer columns are likely right as they are, so the LP gets the first try."""
+    problem = place.problem
+    if problem.integer.all() or problem.violation(x) <= 1e-7 or not context.offer(place.space.lift(x)):
+        mend(context, place, x, style, seconds)
+
+
 def round_relaxation(
     context: Context,
     lp: Mapping[str, Any],
@@ -124,7 +133,7 @@ def dive(
             return Report(note="cut off")
     if len(fractional) or not solver.exact:
         rounded = _round(context, place, place.propagator() if len(fractional) else domain, x, False, 1)
-        mend(context, place, rounded, style, mend_seconds)
+        _mend_rounded(context, place, rounded, style, mend_seconds)
     else:
         context.offer(place.space.lift(x))
     return Report(note=f"stuck with {len(fractional)} fractional columns" if len(fractional) else None)
@@ -184,5 +193,5 @@ def pump(
             break
         # Columns that stay fractional weigh ever more, which breaks cycles.
         weights += apart
-    mend(context, place, nearest, style, mend_seconds)
+    _mend_rounded(context, place, nearest, style, mend_seconds)
     return Report()

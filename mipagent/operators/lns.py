@@ -1,5 +1,6 @@
 """Large neighborhood search: fix most of a point, and let a solver decide the rest."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -35,7 +36,10 @@ def solve_part(
     solver = "scip" if len(part.conditions) and engine["solver"] != "cpsat" else engine["solver"]
     options = engine["options"] if solver == engine["solver"] else {}
     request = Request(part, context.seconds_left, context.seed(), options, hint, cutoff)
-    return solvers.solve(solver, request, listener).status != "stopped"
+    began = time.monotonic()
+    answer = solvers.solve(solver, request, listener)
+    context.solver_seconds += time.monotonic() - began
+    return answer.status != "stopped"
 
 
 class _Walker:

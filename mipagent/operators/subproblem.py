@@ -64,12 +64,14 @@ def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str) -> S
     problem, fixable = around.problem, _fixable(around, fixing)
     columns = np.flatnonzero(fixable & (problem.lower < problem.upper))
     order = columns[np.argsort(-rank[columns])]
+    # Used columns are few, so a share that suits all columns would free next to none of them.
+    size = around.size**0.6 if fixing == "used" else around.size
     if not is_built("propagation"):
-        fixed = order[: int((1 - around.size) * len(order))]
+        fixed = order[: int((1 - size) * len(order))]
         lower, upper = problem.lower.copy(), problem.upper.copy()
         lower[fixed] = upper[fixed] = problem.snap(around.x)[fixed]
         return Subproblem(problem, lower, upper, dead_end=False)
     # Implied fixings count too, so that the size asked for is the sub-MIP's true size.
     domain = place.propagator()
-    stuck = domain.fix_until(order, around.x, fixable, around.size)
+    stuck = domain.fix_until(order, around.x, fixable, size)
     return Subproblem(problem, *domain.bounds(), dead_end=bool(len(stuck)))

@@ -163,7 +163,9 @@ class Scheduler:
         for arm in self.arms:
             arm.fruitless = 0
 
-    def finish(self, plan: Plan, ending: Outcome, gained: bool, seconds: float) -> None:
+    def finish(
+        self, plan: Plan, ending: Outcome, gained: bool, seconds: float, solver_seconds: float
+    ) -> None:
         arm, tuning = plan.arm, self._skill.tuning
         arm.finished += 1
         arm.fruitless = 0 if gained else arm.fruitless + 1
@@ -174,7 +176,7 @@ class Scheduler:
         self.charge(plan, max(LEAST_CHARGE - seconds, 0.0))
         if arm.hypothesis.size is not None and plan.seconds:
             if ending == "exhausted":
-                step = tuning.grow_quick if seconds < 0.4 * plan.seconds else tuning.grow
+                step = tuning.grow * min(max(math.log2(plan.seconds / (solver_seconds + 1e-9)), 0.5), 5)
             else:
                 step = (
                     -(tuning.shrink_gained if gained else tuning.shrink)

@@ -94,7 +94,6 @@ class Tuning:
     nonzeros_per_doubling: float
     continuous_per_doubling: float
     first_columns: float
-    grow_quick: float
     grow: float
     shrink_gained: float
     shrink: float

@@ -105,4 +105,4 @@ class Knowledge:
             self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source)
             self._logged_bound, self._next_bound_log = bound, now + 0.2 + 0.005 * now
         self._facts.doubt = bounds.in_doubt
-        self._facts.stall = (now - incumbent.improved_at) / (now + 1)
+        self._facts.stall = self._facts.solution * (now - incumbent.improved_at) / (now + 3)

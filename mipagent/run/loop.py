@@ -127,6 +127,7 @@ class Loop:
             self._knowledge.bounds.claim(trial.plan.arm.name, solver, report["claim"])
         outcome: Outcome = "exhausted" if report["exhausted"] else "no_improvement"
         note = f"the solver's verdict: {report['claim']}" if report["claim"] else report["note"]
+        trial.solver_seconds = report["solver_seconds"]
         self._end(trial, outcome, note, scope=report["scope"])
 
     def _enforce_limits(self) -> None:
@@ -147,7 +148,6 @@ class Loop:
     ) -> None:
         """What a trial achieved on the way counts before how it ended."""
         self._trials.close(trial, dismiss)
-        self._scheduler.finish(
-            trial.plan, ending, trial.outcome in ("first_feasible", "improved"), trial.seconds
-        )
+        gained = trial.outcome in ("first_feasible", "improved")
+        self._scheduler.finish(trial.plan, ending, gained, trial.seconds, trial.solver_seconds)
         self._log.ended(trial, trial.outcome or ending, trial.note or note, scope)

@@ -24,6 +24,7 @@ class Trial:
     origin: float
     paused: bool = False
     seconds: float = 0.0
+    solver_seconds: float = 0.0
     slice_ends: float = math.inf
     outcome: Outcome | None = None
     gain: float = 0.0

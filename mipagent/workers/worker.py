@@ -65,4 +65,4 @@ def serve(connection: socket.socket, problem_file: int) -> None:
         except Exception as error:
             link.send("failed", note="".join(traceback.format_exception(error, limit=-2))[-600:])
         else:
-            link.send("done", **asdict(report))
+            link.send("done", solver_seconds=context.solver_seconds, **asdict(report))

@@ -11,15 +11,14 @@ tuning:
   nonzeros_per_doubling: 250000  # time limits grow by their own length for this many nonzeros
   continuous_per_doubling: 1500  # and their square likewise for this many continuous columns
   first_columns: 800  # no first neighborhood frees more integer columns
-  grow_quick: 0.7  # steps in a size's log-odds: after a sub-MIP that was finished early,
-  grow: 0.2  # finished late,
-  shrink_gained: 0.2  # unfinished but improving,
+  grow: 0.22  # steps in a size's log-odds: for each halving of the time that a finished sub-MIP needed,
+  shrink_gained: 0.2  # after one that was unfinished but improving,
   shrink: 0.6  # and unfinished in vain
   pool_size: 5
 
 choices:
   engine:
-    - {name: quick, value: {solver: quick, options: {}}, effort: 0.2, prior: 4, when: [branching, not conditions]}
+    - {name: quick, value: {solver: quick, options: {}}, effort: 0.2, prior: 4, when: [branching, not conditions], factors: {continuous > 10000: 0.3}}
     - name: highs
       value: &highs
         solver: highs
@@ -56,11 +55,14 @@ choices:
     - {name: deep, effort: 64, prior: 0.1, when: [elapsed > 100], factors: {stall > 0.2: 4}}
   style:
     - name: counting
-      value: &counting {rows_sampled: 6, moves_per_row: 30, tenure: 3, graded: 0}
+      value: &counting {rows_sampled: 6, moves_per_row: 30, tenure: 3, graded: 0, budgeted: 0}
     - name: graded
-      value: &graded {rows_sampled: 2, moves_per_row: 50, tenure: 2, graded: 1}
+      value: &graded {rows_sampled: 2, moves_per_row: 100, tenure: 2, graded: 1, budgeted: 0}
+    - name: budgeted
+      value: {rows_sampled: 1, moves_per_row: 100, tenure: 2, graded: 1, budgeted: 1}
+      when: [solution, binary_share > 0.99]
   wish:
-    - {name: loosest, value: loosest, prior: 3}
+    - {name: loosest, value: loosest, prior: 2}
     - {name: greedy, value: greedy}
     - {name: cheapest, value: cheapest}
   rounding:
@@ -100,16 +102,17 @@ rules:
     released: every column
     completion: continuous columns by LP
     operator: construct
-    parameters: {attempts: 2, mend_seconds: 0.03}
-    choices: {wish: wish, style: style}
+    parameters: {wish: loosest, style: *counting, attempts: 2, mend_seconds: 0.03}
     when: [integers, not solution, propagation, local_search]
     trials: 1
-    prior: 75
+    prior: 1.5
+    first: 50
 
   - <<: *construct
     name: persistent-construct
     action: fix and propagate again and again, each time starting with what went wrong
     parameters: {attempts: 12, mend_seconds: 0.05}
+    choices: {wish: wish, style: style}
     trials: null
     prior: 1
     first: 3
@@ -119,15 +122,26 @@ rules:
     name: presolved-construct
     observation: there is no solution yet, and presolve removes the equations that trap simple moves
     parameters:
-      attempts: 4
-      mend_seconds: 0.15
+      wish: loosest
+      style: *counting
+      attempts: 3
+      mend_seconds: 0.1
       # No probing or enumeration (rules 15 and 16): they take most of the time and add little here.
       presolve: &presolve {presolve_rule_off: 98304, time_limit: 3.0}
     home: presolved
+    first: 12
+
+  - <<: *construct
+    name: presolved-persistent-construct
+    observation: there is no solution yet, and presolve removes the equations that trap simple moves
+    action: fix and propagate again and again, each time starting with what went wrong
+    parameters: {attempts: 4, mend_seconds: 0.15, presolve: *presolve}
+    choices: {wish: wish, style: style}
+    home: presolved
     trials: null
-    prior: 1.5
-    first: 8
-    factors: {elapsed > 6: 0.5}
+    prior: 2.5
+    first: 1
+    factors: {elapsed > 6: 0.4}
 
   - name: local-search
     observation: single-column moves are thousands of times cheaper than a sub-MIP
@@ -144,7 +158,7 @@ rules:
     prior: 0.4
     first: 4
     patience: 200
-    factors: {not solution: 3, continuous_share > 0.3: 0.3}
+    factors: {not solution: 3, continuous_share > 0.3: 0.4, binary_share > 0.999: 1.5}
 
   - &dive
     name: dive
@@ -239,7 +253,7 @@ rules:
     size: 0.2
     home: repair
     when: [integers, not solution, near, propagation, graph]
-    prior: 2
+    prior: 2.5
     patience: 1000
 
   - &near
