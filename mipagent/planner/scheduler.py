@@ -114,7 +114,10 @@ class Scheduler:
         hypothesis = arm.hypothesis
         tuning, facts = self._skill.tuning, self._facts
         seconds = (hypothesis.seconds or 0) * (1 + facts.nonzeros / tuning.nonzeros_per_doubling)
-        picked = {parameter: self._pick(choice, seconds) for parameter, choice in hypothesis.choices.items()}
+        picked = {
+            parameter: self._pick(choice, seconds, 0.8 if arm.started else 0.0)
+            for parameter, choice in hypothesis.choices.items()
+        }
         parameters = hypothesis.parameters | {
             name: o.value for name, o in picked.items() if o.value is not None
         }
@@ -130,14 +133,15 @@ class Scheduler:
         arm.started += 1
         return Plan(arm, parameters, options, seconds or None, self._random.getrandbits(32))
 
-    def _pick(self, choice: str, seconds: float) -> Option:
+    def _pick(self, choice: str, seconds: float, noise: float) -> Option:
         options = {option.name: option for option in self._skill.choices[choice] if self.applies(option)}
         bandit = self._choices[choice]
         shares = bandit.shares({name: self._prior(option) for name, option in options.items()})
         # Noise keeps the choices from turning in step, which would leave some combinations untried.
         cost = seconds or self.slice
         costs = {
-            name: cost * option.effort * self._random.uniform(0.2, 1.8) for name, option in options.items()
+            name: cost * option.effort * self._random.uniform(1 - noise, 1 + noise)
+            for name, option in options.items()
         }
         return options[bandit.most_owed(shares, costs)]
 

@@ -18,7 +18,7 @@ tuning:
 
 choices:
   engine:
-    - {name: quick, value: {solver: quick, options: {}}, effort: 0.2, prior: 4, when: [branching, not conditions], factors: {continuous > 10000: 0.3}}
+    - {name: quick, value: &quick {solver: quick, options: {}}, effort: 0.2, prior: 4, when: [branching, not conditions], factors: {continuous > 10000: 0.3}}
     - name: highs
       value: &highs
         solver: highs
@@ -30,19 +30,25 @@ choices:
           mip_heuristic_run_feasibility_jump: false
           mip_find_analytic_centre: false
     - name: scip
-      value:
+      value: &scip
         solver: scip
         options: {presolving: fast, separating: "off", misc/usesymmetry: 0, branching/pscost/priority: 100000}
     - name: cpsat
       prior: 0.8
-      factors: {continuous_share > 0.3: 0.3, fractional_share > 0.05: 0.4}
-      value:
+      factors: &discrete {continuous_share > 0.3: 0.3, fractional_share > 0.05: 0.4}
+      value: &cpsat_engine
         solver: cpsat
         options: &cpsat {cp_model_probing_level: 0, max_presolve_iterations: 1, symmetry_level: 0, linearization_level: 0}
     - name: cpsat-lp
       prior: 0.6
-      factors: {continuous_share > 0.3: 0.3, fractional_share > 0.05: 0.4}
+      factors: *discrete
       value: {solver: cpsat, options: {<<: *cpsat, linearization_level: 2, cut_level: 0}}
+  # Without a solution to start from, the full solvers' own heuristics matter more than speed.
+  cold_engine:
+    - {name: scip, value: *scip, prior: 1.3}
+    - {name: highs, value: *highs}
+    - {name: cpsat, value: *cpsat_engine, factors: *discrete}
+    - {name: quick, value: *quick, effort: 0.3, prior: 0.35, when: [branching, not conditions]}
   fixing:
     - {name: integer, value: integer}
     - {name: used, value: used, prior: 0.6}
@@ -66,8 +72,8 @@ choices:
     - {name: greedy, value: greedy}
     - {name: cheapest, value: cheapest}
   rounding:
-    - {name: up, value: up, prior: 3}
-    - {name: nearest, value: nearest}
+    - {name: up, value: up, prior: 4}
+    - {name: nearest, value: nearest, prior: 0.4}
     - {name: random, value: random}
     - {name: guided, value: guided, when: [solution]}
 
@@ -265,11 +271,11 @@ rules:
     completion: by the sub-MIP
     operator: search_near_point
     parameters: {neighborhood: relaxation_enforced, center: relaxation}
-    choices: {engine: engine}
-    seconds: 0.6
+    choices: {engine: cold_engine}
+    seconds: 0.4
     size: 0.3
     when: [integers, relaxation]
-    prior: 0.3
+    prior: 0.4
     first: 4
     factors: {not solution: 4}
 
@@ -416,7 +422,7 @@ rules:
     released: one small neighborhood after another
     operator: anneal
     parameters:
-      engine: {solver: quick, options: {}}
+      engine: *quick
       steps: 10
       forced: 0.5
       acceptance: 0.2

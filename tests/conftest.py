@@ -1,0 +1,64 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from mipagent.ledger import read_events
+
+
+@pytest.fixture(scope="session", autouse=True)
+def built_kernels():
+    subprocess.run([sys.executable, "-m", "mipagent.kernels.build"], check=True)
+
+
+@pytest.fixture(autouse=True)
+def private_user_data(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "user-data"))
+    monkeypatch.delenv("MIPAGENT_SKILLS", raising=False)
+
+
+class Finished:
+    def __init__(self, process, folder):
+        self.status, self.stdout, self.stderr, self.folder = (
+            process.returncode,
+            process.stdout,
+            process.stderr,
+            folder,
+        )
+
+    @property
+    def result(self):
+        return json.loads((self.folder / "result.json").read_text())
+
+    def events(self, kind):
+        return [event for event in read_events(self.folder / "trials.jsonl") if event["event"] == kind]
+
+
+@pytest.fixture
+def solve(tmp_path):
+    """Runs `mipagent solve` on a path, or on the text of an LP file, and returns how it finished."""
+    runs = []
+
+    def run(model, *options, budget="30s"):
+        runs.append(tmp_path / f"run{len(runs)}")
+        if not isinstance(model, Path):
+            runs[-1].with_suffix(".lp").write_text(model)
+            model = runs[-1].with_suffix(".lp")
+        arguments = ["solve", model, "--budget", budget, "--threads", 2, "--out", runs[-1], *options]
+        command = [sys.executable, "-m", "mipagent", *map(str, arguments)]
+        return Finished(subprocess.run(command, capture_output=True, text=True, timeout=200), runs[-1])
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def hard_model(tmp_path_factory):
+    """A model with an easy first solution and no proof within minutes."""
+    from instances.catalog import generate
+    from instances.writer import write_mps
+
+    path = tmp_path_factory.mktemp("hard") / "lot-sizing.mps"
+    write_mps(generate("lot-sizing", "large", 0), path)
+    return path

@@ -1,0 +1,123 @@
+import inspect
+import shutil
+from collections import Counter
+
+import pytest
+
+from mipagent.operators.registry import OPERATORS
+from mipagent.planner.builtin import grouping_hypotheses
+from mipagent.planner.facts import Facts, parse_condition
+from mipagent.planner.scheduler import Scheduler
+from mipagent.planner.skill import SHIPPED, Hypothesis, load_skill
+from mipverify import InputError
+
+WORDS = dict.fromkeys(("observation", "action", "invariants", "released", "completion", "operator"), "")
+
+
+def _scheduler(*hypotheses):
+    scheduler = Scheduler(load_skill(), Facts(integers=100), seed=0)
+    scheduler.add(Hypothesis(**WORDS, seconds=0.1, **fields) for fields in hypotheses)
+    return scheduler
+
+
+def _play(scheduler, turns, earns):
+    picks = Counter()
+    for turn in range(turns):
+        scheduler.advance(turn / 10)
+        plan = scheduler.plan(scheduler.choose(lambda arm: True))
+        scheduler.charge(plan, 0.1)
+        if gained := earns(plan.arm.name, turn):
+            scheduler.reward(plan, 0.01)
+        scheduler.finish(plan, "no_improvement", gained, 0.1, 0.1)
+        picks[plan.arm.name] += 1
+    return picks
+
+
+def test_time_goes_to_the_arm_that_earns_without_starving_the_others():
+    scheduler = _scheduler(*({"name": name, "patience": 999} for name in "abcd"))
+    picks = _play(scheduler, 400, lambda name, turn: name == "b")
+    assert picks["b"] > 200
+    assert min(picks[name] for name in "acd") > 5
+
+
+def test_without_gains_time_follows_the_priors():
+    picks = _play(
+        _scheduler({"name": "a", "patience": 999}, {"name": "b", "prior": 3, "patience": 999}),
+        400,
+        lambda *_: False,
+    )
+    assert picks["b"] == pytest.approx(300, abs=15)
+
+
+def test_a_reserve_keeps_time_for_an_arm_that_earns_nothing():
+    scheduler = _scheduler({"name": "a"}, {"name": "tree", "prior": 0.01, "reserve": 0.25, "patience": 999})
+    assert _play(scheduler, 400, lambda name, turn: name == "a")["tree"] == pytest.approx(100, abs=15)
+
+
+def test_a_fruitless_arm_is_parked_unless_nothing_else_can_run():
+    assert (
+        _play(_scheduler({"name": "a", "patience": 3}, {"name": "b", "patience": 999}), 50, lambda *_: False)[
+            "a"
+        ]
+        == 3
+    )
+    assert _play(_scheduler({"name": "a", "patience": 3}), 50, lambda *_: False)["a"] == 50
+
+
+def test_an_arm_that_keeps_failing_is_retired():
+    scheduler = _scheduler({"name": "a"})
+    for _ in range(3):
+        scheduler.finish(scheduler.plan(scheduler.choose(lambda arm: True)), "error", False, 0.1, 0.1)
+    assert scheduler.choose(lambda arm: True) is None
+
+
+@pytest.mark.parametrize(("ending", "grows"), [("exhausted", True), ("no_improvement", False)])
+def test_a_size_grows_after_a_finished_search_and_shrinks_after_an_unfinished_one(ending, grows):
+    scheduler = _scheduler({"name": "a", "size": 0.2})
+    first = scheduler.plan(scheduler.arms[0])
+    scheduler.finish(first, ending, False, 0.05, 0.05)
+    assert (scheduler.plan(scheduler.arms[0]).parameters["size"] > first.parameters["size"]) == grows
+
+
+def test_conditions_combine_negation_and_comparison():
+    holds = parse_condition("not solution and nonzeros > 1e3")
+    assert [holds(Facts(solution=s, nonzeros=n)) for s, n in ((False, 2000), (True, 2000), (False, 5))] == [
+        True,
+        False,
+        False,
+    ]
+
+
+@pytest.fixture
+def store(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "store")
+
+
+def test_the_shipped_skill_is_valid_and_calls_its_operators_rightly(store):
+    skill = load_skill(store)
+    assert skill.digest == load_skill().digest
+    rules = [rule for rule in skill.hypotheses if not rule.each] + grouping_hypotheses(
+        skill, ["t"], [5], [True]
+    )
+    assert len({rule.name for rule in rules}) == len(rules)
+    for rule in rules:
+        chosen = {name: None for name, choice in rule.choices.items() if skill.choices[choice][0].value}
+        inspect.signature(OPERATORS[rule.operator]).bind(
+            None, **rule.parameters, **chosen, **({"size": 1} if rule.size else {})
+        )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"), [("trials: 1", "trails: 1", "trails"), ("when: [doubt]", "when: [dobt]", "dobt")]
+)
+def test_a_mistake_in_a_store_is_named(store, old, new, cause):
+    policy = store / "v0" / "dual" / "policy.yaml"
+    policy.write_text(policy.read_text().replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        load_skill(store)
+
+
+def test_the_store_comes_from_the_option_before_the_environment(store, monkeypatch):
+    monkeypatch.setenv("MIPAGENT_SKILLS", str(store))
+    assert load_skill().source == str(store)
+    assert load_skill(SHIPPED).source == "shipped"

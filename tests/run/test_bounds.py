@@ -1,0 +1,41 @@
+import math
+
+from mipagent.run.bounds import Bounds
+from tests.small_problems import dense_problem
+
+
+def _bounds(integer=False):
+    return Bounds(dense_problem([2, 4], [[1, 1]], [3], [9], [0, 0], [5, 5], [integer] * 2, offset=1.0))
+
+
+def test_a_bound_is_rounded_up_only_where_the_objective_moves_in_steps():
+    for integer, reported, expected in ((False, 5.5, 5.5), (True, 5.5, 7), (True, 5.0000001, 5.0000001)):
+        bounds = _bounds(integer)
+        bounds.report("tree", reported)
+        assert bounds.best == expected
+
+
+def test_a_bound_that_a_solution_crosses_is_withdrawn_with_its_source():
+    bounds = _bounds()
+    bounds.report("sound", 6)
+    bounds.report("faulty", 8)
+    assert bounds.refute(7) == ["faulty"]
+    assert not bounds.report("faulty", 6.5)
+    assert (bounds.best, bounds.status(7)) == (6, None)
+
+
+def test_infeasible_needs_a_second_solver():
+    bounds = _bounds()
+    bounds.claim("one", "scip", "infeasible")
+    bounds.claim("two", "scip", "infeasible")
+    assert bounds.status(math.inf) is None
+    bounds.claim("three", "highs", "infeasible")
+    assert bounds.status(math.inf) == "infeasible"
+
+
+def test_a_small_gap_is_optimal_only_after_a_finished_search():
+    bounds = _bounds()
+    bounds.report("tree", 1e6 - 0.5)
+    assert bounds.status(1e6) is None
+    bounds.claim("tree", "highs", "optimal")
+    assert (bounds.status(1e6), bounds.status(1e6 + 5)) == ("optimal", None)

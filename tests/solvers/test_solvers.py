@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from mipagent import solvers
+from mipagent.solvers.first_order import FirstOrder
+from mipagent.solvers.highs import Simplex, presolve
+from mipagent.solvers.interface import Listener, Request
+from mipagent.solvers.propagator import Propagator
+from tests.small_problems import dense_problem, random_problem, solutions
+
+
+def _optimum(solver, problem, **request):
+    found = []
+    answer = solvers.solve(solver, Request(problem, **request), Listener(found.append))
+    return answer, problem.snap(found[-1]) if found else None
+
+
+@pytest.mark.parametrize("solver", ["highs", "scip", "cpsat", "quick"])
+def test_each_solver_finds_the_enumerated_optimum(solver):
+    for seed in range(25):
+        problem, _ = random_problem(seed)
+        answer, x = _optimum(solver, problem)
+        best = min(map(problem.objective, solutions(problem)))
+        assert (answer.status, problem.objective(x), problem.violation(x)) == ("optimal", best, 0)
+        assert answer.exact == (solver != "quick")
+        assert answer.bound == (pytest.approx(best) if answer.exact else -np.inf)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_quick_solver_agrees_with_highs_on_mixed_problems(seed):
+    problem, planted = random_problem(seed, columns=30, rows=20, continuous=10)
+    _, expected = _optimum("highs", problem)
+    _, x = _optimum("quick", problem, hint=planted)
+    x = planted if x is None else x
+    assert problem.violation(x) < 1e-4
+    assert problem.objective(x) == pytest.approx(problem.objective(expected), abs=1e-2)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"integer": np.array([True, False])}, {"values": np.array([np.pi, 1.0])}, {"upper": np.full(2, np.inf)}],
+)
+def test_cpsat_proves_nothing_about_a_problem_that_it_only_approximates(change):
+    problem = replace(dense_problem([-1, -1], [[2, 3]], [-np.inf], [7], [0, 0], [5, 5], [1, 1]), **change)
+    answer, x = _optimum("cpsat", problem)
+    assert x is not None
+    assert (answer.exact, answer.bound) == (False, -np.inf)
+
+
+@pytest.mark.parametrize("solver", ["highs", "scip", "cpsat"])
+def test_an_unknown_option_is_an_error(solver):
+    with pytest.raises((ValueError, KeyError)):
+        _optimum(solver, random_problem(0)[0], options={"no_such_option": 1})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_first_order_bound_is_valid_at_once_and_tight_in_the_end(seed):
+    problem, _ = random_problem(seed, columns=30, rows=20)
+    box = problem.lower, problem.upper, problem.cost
+    optimum = problem.objective(Simplex(problem, 10).solve(*box).x)
+    assert FirstOrder(problem, 5, 5).solve(*box).duals()[1] <= optimum + 1e-9
+    assert optimum - 1e-2 <= FirstOrder(problem, 20_000, 5).solve(*box).duals()[1] <= optimum + 1e-9
+
+
+def test_interior_point_takes_over_with_the_same_optimum():
+    problem, _ = random_problem(1, columns=300, rows=200)
+    box = problem.lower, problem.upper, problem.cost
+    values = [problem.objective(Simplex(problem, seconds).solve(*box).x) for seconds in (-1, 100)]
+    assert values[0] == pytest.approx(values[1])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_presolved_optimum_lifts_to_an_optimum(seed):
+    problem, _ = random_problem(seed, columns=20, rows=12, continuous=5)
+    space = presolve(problem, {})
+    x = space.lift(_optimum("highs", space.problem)[1])
+    assert problem.violation(x) < 1e-6
+    assert problem.objective(x) == pytest.approx(problem.objective(_optimum("highs", problem)[1]), abs=1e-5)
+
+
+def test_propagation_keeps_every_solution_and_can_be_undone():
+    implied = 0
+    for seed in range(40):
+        problem, planted = random_problem(seed)
+        domain = Propagator(problem)
+        root = domain.lower.tolist(), domain.upper.tolist()
+        assert not len(domain.fix([0, 1, 2], planted))
+        for x in solutions(problem):
+            assert ((domain.lower <= x) & (x <= domain.upper)).all() == (x[:3] == planted[:3]).all()
+        implied += np.count_nonzero((domain.lower == domain.upper)[3:])
+        domain.undo(0)
+        assert (domain.lower.tolist(), domain.upper.tolist()) == root
+    assert implied > 10
