@@ -4,7 +4,6 @@ import numpy as np
 
 from mipagent.kernels.native import MODULES, is_built
 from mipagent.operators.context import Context, Report
-from mipverify.model import Model
 
 
 def compile_kernels(context: Context) -> Report:
@@ -18,22 +17,12 @@ def compile_kernels(context: Context) -> Report:
 
 
 def find_structure(context: Context) -> Report:
+    from mipagent.problem.naming import as_model, unpack
     from mipagent.structure.analysis import analyse
 
     problem = context.problem
-    names = context.link.ask("names")["text"].tobytes().decode().split("\n")
-    names += [f"switch{column}" for column in range(len(names), problem.num_columns)]
-    arrays = {name: array for name, array in problem.arrays().items() if name not in ("offset", "conditions")}
-    model = Model(
-        name="",
-        maximize=False,
-        offset=0.0,
-        semi=np.zeros(problem.num_columns, bool),
-        column_names=names,
-        row_names=[""] * problem.num_rows,
-        **arrays,
-    )
-    structure = analyse(model)
+    names = unpack(context.link.ask("names")["text"], problem.num_columns, "switch")
+    structure = analyse(as_model(problem, names))
     found = structure.groupings
     if found:
         context.link.send(

@@ -45,7 +45,7 @@ def _candidate(
     title: str, slots: list[Slot], families: list[NamedColumns], tokens: Tokens, num_columns: int
 ) -> Candidate:
     examples = np.sort(np.concatenate([slot.examples for slot in slots]))
-    keys = _in_order(list(dict.fromkeys(tokens.spell(examples))))
+    keys = in_order(list(dict.fromkeys(tokens.spell(examples))))
     number = {key: label for label, key in enumerate(keys)}
     labels = np.full(num_columns, -1)
     # Backwards, so that a column with two positions in the set, an arc, goes with the first.
@@ -55,7 +55,7 @@ def _candidate(
     return Candidate(title, labels, source="names", keys=keys)
 
 
-def _in_order(keys: list[str]) -> list[str]:
+def in_order(keys: list[str]) -> list[str]:
     """Numbered keys by number (t2 before t10); words, such as months, as they first appear."""
     if sum(DIGITS.search(key) is not None for key in keys) <= len(keys) / 2:
         return keys

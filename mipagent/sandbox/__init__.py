@@ -1,0 +1,1 @@
+"""Runs code that does not ship in the package, in a process that the operating system confines."""

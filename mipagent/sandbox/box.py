@@ -1,0 +1,71 @@
+"""A worker's handle on its sandbox. Nothing that comes out of it is trusted."""
+
+import os
+import shutil
+import signal
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mipagent.sandbox.child import Child
+from mipagent.workers.launcher import SINGLE_THREADED
+from mipagent.workers.message import Message
+
+# All that the sandbox gets of the environment: where this installation's libraries are.
+INHERITED = ("PYTHONPATH", "PYTHONHOME", "LD_LIBRARY_PATH")
+LONGEST_NOTE = 1200
+
+
+class Fault(Exception):
+    """An operator failed. `outcome` is the trial's: "error", "timeout" or "invalid"."""
+
+    def __init__(self, outcome: str, note: str) -> None:
+        super().__init__("".join(c if c.isprintable() or c == "\n" else " " for c in note[:LONGEST_NOTE]))
+        self.outcome = outcome
+
+
+class Box:
+    """Stays warm between calls, but stopped, so that it can use no core outside a trial."""
+
+    def __init__(self, shelf: Path, memory: int, confined: bool) -> None:
+        self._scratch = Path(tempfile.mkdtemp(dir=shelf))
+        inherited = {name: os.environ[name] for name in INHERITED if name in os.environ}
+        environment = {**inherited, **SINGLE_THREADED, "TMPDIR": str(self._scratch)}
+        self._child = Child("mipagent.sandbox.guest", env=environment, cwd=self._scratch)
+        self._setup = Message("setup", {"shelf": str(shelf), "memory": memory, "confined": confined})
+        self.pid = self._child.process.pid
+        self.alive = True
+
+    def start(self) -> None:
+        self._exchange(self._setup, "the sandbox could not be set up")
+
+    def call(self, **fields: Any) -> np.ndarray | None:
+        """Run an operator once. Raises `Fault`."""
+        reply = self._exchange(Message("call", fields), "the operator's process died or broke the protocol")
+        for file in self._scratch.iterdir():
+            if not file.is_dir():
+                file.unlink()
+        if reply.kind != "result":
+            raise Fault("timeout" if reply.kind == "timeout" else "error", str(reply.fields.get("note")))
+        value = reply.fields.get("value")
+        return value if isinstance(value, np.ndarray) else None
+
+    def _exchange(self, message: Message, otherwise: str) -> Message:
+        self._child.process.send_signal(signal.SIGCONT)
+        try:
+            self._child.channel.send(message, wait=True)
+            (reply,) = self._child.channel.receive(wait=True)
+            reply = Message(reply.kind, dict(reply.fields))
+        except Exception as error:  # Bytes from the sandbox can fail to decode in any way.
+            self.close()
+            raise Fault("error", otherwise) from error
+        self._child.process.send_signal(signal.SIGSTOP)
+        return reply
+
+    def close(self) -> None:
+        self.alive = False
+        self._child.kill()
+        self._child.channel.socket.close()
+        shutil.rmtree(self._scratch, ignore_errors=True)
