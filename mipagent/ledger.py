@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 FORMAT = 1
+# The words of a "hypothesis" event.
+STATED = ("observation", "action", "invariants", "released", "completion", "validation", "switch")
 
 Event = dict[str, Any]
 Observer = Callable[[Event], None]

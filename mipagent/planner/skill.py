@@ -64,6 +64,7 @@ class Hypothesis(Weighted):
     reserve: float = 0.0
     trials: int | None = None
     patience: int = 25
+    planner: str = "built-in"
 
     @property
     def validation(self) -> str:

@@ -97,6 +97,10 @@ class Loop:
                 self._pool.board[message.kind] = message
                 found = message["names"], message["counts"], message["ordered"]
                 self._scheduler.add(grouping_hypotheses(self._skill, *found))
+            case "sandbox":
+                worker.sandbox_pid, trial.grace = message["pid"], message["grace"]
+            case "fault":
+                trial.outcome, trial.note = trial.outcome or message["outcome"], message["note"]
             case "done":
                 self._finish(trial, message)
             case "failed":

@@ -19,7 +19,11 @@ class MemoryGuard:
         if now < self._next_look:
             return None
         self._next_look = now + INTERVAL
-        sizes = {worker: _private_bytes(worker.pid) for worker in workers if worker.pid is not None}
+        sizes = {
+            worker: sum(_private_bytes(pid) for pid in (worker.pid, worker.sandbox_pid) if pid is not None)
+            for worker in workers
+            if worker.pid is not None
+        }
         total = _private_bytes(None) + sum(sizes.values())
         self.has_room = not sizes or total + total / (len(sizes) + 1) < self._limit
         return max(sizes, key=sizes.__getitem__) if sizes and total > self._limit else None

@@ -2,11 +2,9 @@
 
 from collections.abc import Callable
 
-from mipagent.ledger import Ledger
+from mipagent.ledger import STATED, Ledger
 from mipagent.planner.scheduler import Outcome
 from mipagent.run.trials import Trial
-
-STATED = ("observation", "action", "invariants", "released", "completion", "validation", "switch", "operator")
 
 
 class TrialLog:
@@ -17,8 +15,8 @@ class TrialLog:
         """A hypothesis is stated just before its first trial."""
         arm = trial.plan.arm
         if arm.started == 1:
-            stated = {name: getattr(arm.hypothesis, name) for name in STATED}
-            self._ledger.write("hypothesis", arm=arm.name, planner="built-in", **stated)
+            stated = {name: getattr(arm.hypothesis, name) for name in (*STATED, "operator")}
+            self._ledger.write("hypothesis", arm=arm.name, planner=arm.hypothesis.planner, **stated)
 
     def ended(self, trial: Trial, outcome: Outcome, note: str | None, scope: str | None) -> None:
         plan, size = trial.plan, trial.plan.parameters.get("size")

@@ -29,11 +29,12 @@ class Trial:
     outcome: Outcome | None = None
     gain: float = 0.0
     note: str | None = None
+    grace: float = 0.0
 
     @property
     def overdue(self) -> bool:
         """Solvers overrun their limits, and often for a good solution. Far past it they are taken to hang."""
-        return self.plan.seconds is not None and self.seconds > 1.0 + 3 * self.plan.seconds
+        return self.plan.seconds is not None and self.seconds > 1.0 + self.grace + 3 * self.plan.seconds
 
 
 class Trials:

@@ -17,6 +17,7 @@ class Worker:
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
         self.pid: int | None = None
+        self.sandbox_pid: int | None = None
         self.seen: dict[str, Message] = {}
 
     def signal(self, number: int) -> None:

@@ -1,0 +1,1 @@
+"""Hypotheses from outside the skill: written by an LLM or by the user, and tested like any other."""

@@ -1,0 +1,98 @@
+"""The coordinator's side of proposals: it makes them arms, and withdraws those that keep failing."""
+
+import re
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from mipagent.ledger import Event, Ledger
+from mipagent.planner.scheduler import Arm, Scheduler
+from mipagent.planner.skill import Skill
+from mipagent.problem.problem import Problem
+from mipagent.proposals.operator_file import format_operator
+from mipagent.proposals.proposal import Proposal, as_hypothesis
+from mipagent.proposals.rules import Rules
+from mipagent.sandbox import confine
+from mipagent.sandbox.shelf import store_model
+from mipagent.story import FAULTS
+from mipagent.structure.members import unused
+from mipagent.workers.pool import Pool
+from mipverify import Model
+
+
+@dataclass
+class _Standing:
+    arm: Arm
+    worked: bool = False
+    strikes: int = 0
+
+
+class Desk:
+    def __init__(
+        self, folder: Path, skill: Skill, rules: Rules, scheduler: Scheduler, ledger: Ledger
+    ) -> None:
+        self._skill, self._rules, self._scheduler, self._ledger = skill, rules, scheduler, ledger
+        self._names = {arm.name for arm in scheduler.arms}
+        self._open: dict[str, _Standing] = {}
+        self.folder, self.shelf = folder, folder.resolve() / "scratch"
+        self.confined = confine.available()
+
+    def open(
+        self, model: Model, problem: Problem, pool: Pool, memory: int, files: Sequence[Proposal]
+    ) -> None:
+        """Ready the workers for proposals, and submit the user's. Each sandbox may use `memory` bytes."""
+        self.shelf.mkdir()
+        store_model(self.shelf, problem, model.column_names, model.row_names)
+        trusted = [file.code for file in files]
+        pool.post("proposals", shelf=str(self.shelf), memory=memory, confined=self.confined, trusted=trusted)
+        if not self.confined:
+            text = "this machine has no sandbox: --operator files run unconfined, and no LLM's code runs"
+            self._ledger.write("note", text=text)
+        for file in files:
+            self.submit(file, "user", "user")
+
+    def submit(self, proposal: Proposal, prefix: str, planner: str) -> str:
+        """Returns the name of the new arm."""
+        slug = re.sub(r"[^a-z0-9]+", "-", proposal.name.lower())[:40].strip("-") or proposal.kind
+        name = unused(f"{prefix}-{slug}", self._names)
+        self._names.add(name)
+        file = None
+        if proposal.code is not None:
+            file = f"operators/{name}.py"
+            (self.folder / "operators").mkdir(exist_ok=True)
+            (self.folder / file).write_text(format_operator(proposal), encoding="utf-8")
+        stated = {field: value for field, value in asdict(proposal).items() if field not in ("name", "code")}
+        self._ledger.write("proposal", arm=name, planner=planner, file=file, **stated)
+        self._scheduler.add([as_hypothesis(proposal, name, planner, self._skill, self._rules)])
+        self._open[name] = _Standing(next(arm for arm in self._scheduler.arms if arm.name == name))
+        return name
+
+    def on_probation(self) -> bool:
+        """Whether a proposal that can run has yet to show whether it works."""
+        return any(
+            not standing.worked and self._scheduler.applies(standing.arm.hypothesis)
+            for standing in self._open.values()
+        )
+
+    def observe(self, event: Event) -> None:
+        """Code that breaks before it has ever worked goes at once; other faults count as strikes."""
+        if event["event"] != "trial" or (standing := self._open.get(event["arm"])) is None:
+            return
+        name, outcome, arm = event["arm"], event["outcome"], standing.arm
+        if outcome not in FAULTS:
+            standing.worked, standing.strikes = True, 0
+            return
+        standing.strikes += 1
+        broken = not standing.worked and (outcome != "invalid" or arm.retired or arm.parked)
+        if broken or standing.strikes >= self._rules.strikes:
+            del self._open[name]
+            self._scheduler.arms.remove(arm)
+            note = event.get("note", "")
+            self._ledger.write("withdrawn", arm=name, outcome=outcome, note=note)
+            self._ledger.write(
+                "note", text=f"{name} is withdrawn ({outcome}): {' | '.join(note.splitlines())}"
+            )
+
+    def close(self) -> None:
+        shutil.rmtree(self.shelf, ignore_errors=True)

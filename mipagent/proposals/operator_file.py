@@ -1,0 +1,54 @@
+"""Operators as Python files. They are parsed here, and run only in the sandbox."""
+
+import ast
+import pprint
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, get_args
+
+from mipagent.proposals.proposal import Kind, Proposal, functions, parse
+from mipverify import InputError
+
+UNSTATED = {
+    **dict.fromkeys(("observation", "invariants", "released", "completion", "validation"), "not stated"),
+    **dict.fromkeys(("selection", "size", "seconds", "trials")),
+    "switch_after": 25,
+    "solver": "auto",
+    "continuous": "free",
+}
+
+
+def read_operator(path: Path) -> Proposal:
+    from mipagent.validation import validate
+
+    try:
+        code = path.read_text(encoding="utf-8-sig")
+        tree = parse(code)
+        stated = _stated(tree)
+        fields = {"name": path.stem, "action": ast.get_docstring(tree) or "not stated", "code": code}
+        return validate(Proposal, {**UNSTATED, **fields, **stated, "kind": stated.get("kind") or _kind(tree)})
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def format_operator(proposal: Proposal) -> str:
+    """A file that `read_operator` takes. The fields come last, so that line numbers match the log's."""
+    fields = {name: value for name, value in asdict(proposal).items() if name not in ("code", "selection")}
+    return f"{proposal.code}\n\nHYPOTHESIS = {pprint.pformat(fields, sort_dicts=False)}\n"
+
+
+def _kind(tree: ast.Module) -> str:
+    kinds = functions(tree) & set(get_args(Kind))
+    if len(kinds) != 1:
+        raise ValueError(f"it must define exactly one of the functions {', '.join(get_args(Kind))}")
+    return kinds.pop()
+
+
+def _stated(tree: ast.Module) -> dict[str, Any]:
+    for node in reversed(tree.body):
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "HYPOTHESIS":
+            try:
+                return dict(ast.literal_eval(node.value))
+            except (ValueError, TypeError):
+                raise ValueError(f"line {node.lineno}: HYPOTHESIS must be a dict of plain values") from None
+    return {}

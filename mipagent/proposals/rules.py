@@ -1,0 +1,47 @@
+"""The parts of a skill that only proposals need: its prose, and the numbers in `proposals.yaml`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from mipagent.planner.skill import SHIPPED, Skill, load_skill
+from mipverify import InputError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """The shipped file explains each."""
+
+    prior: float
+    first: float
+    size: float
+    neighborhood_seconds: float
+    other_seconds: float
+    strikes: int
+    first_call: float
+    pause: float
+    stall_seconds: float
+    stall_share: float
+    change: float
+    repairs: int
+    question_rounds: int
+    reply_tokens: int
+    cases: int
+
+
+def skill_file(skill: Skill, name: str) -> Path:
+    """A file of the primal skill. A store that lacks it gets the shipped one."""
+    own = (SHIPPED if skill.source == "shipped" else Path(skill.source)) / skill.version / "primal" / name
+    return own if own.exists() else SHIPPED / load_skill(SHIPPED).version / "primal" / name
+
+
+def load_rules(skill: Skill) -> Rules:
+    path = skill_file(skill, "proposals.yaml")
+    try:
+        fields = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        return Rules(**{name: Rules.__annotations__[name](value) for name, value in fields.items()})
+    except (ValueError, TypeError, KeyError, AttributeError, yaml.YAMLError) as error:
+        raise InputError(
+            f"{path}: not usable: {type(error).__name__}: {' '.join(str(error).split())}"
+        ) from error
