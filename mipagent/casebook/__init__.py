@@ -1,0 +1,1 @@
+"""Cases from real runs, retrieved by structure."""

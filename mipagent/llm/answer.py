@@ -1,0 +1,72 @@
+"""What an LLM may answer: questions about the model, or one hypothesis."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, ClassVar, Literal
+
+from pydantic import TypeAdapter
+
+from mipagent.llm.record import Reply
+from mipagent.proposals.proposal import Proposal
+from mipagent.sandbox.api import ModelView
+from mipagent.validation import validate
+
+
+@dataclass(frozen=True)
+class Question:
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    about: Literal["rows", "columns", "incumbent"]
+    match: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    questions: list[Question]
+    hypothesis: Proposal | None
+
+
+@cache
+def schema() -> dict[str, Any]:
+    found = TypeAdapter(Answer).json_schema()
+    for definition in found["$defs"].values():
+        definition.pop("description", None)
+    return found
+
+
+def read_answer(reply: Reply, model: ModelView, code_allowed: bool) -> Answer:
+    """Raises ValueError with what the LLM should mend."""
+    if reply.cut_off:
+        raise ValueError("the reply was cut off at the limit on tokens")
+    answer = validate(Answer, {"questions": [], "hypothesis": None, **_json_object(reply.text)})
+    if answer.hypothesis is None:
+        if not answer.questions:
+            raise ValueError("the reply holds neither questions nor a hypothesis")
+    elif selection := answer.hypothesis.selection:
+        _require("family", [*selection.families, *selection.always_free], model.column_sets)
+        _require("grouping", [selection.grouping] if selection.grouping else [], model.groupings)
+    elif not code_allowed:
+        raise ValueError("code cannot run on this machine")
+    return answer
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    """Without structured output, the object may stand among thoughts, prose and code fences."""
+    text = re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL)
+    start = re.search(r'\{\s*"(?:questions|hypothesis)"', text)
+    if start is None:
+        raise ValueError('the reply holds no JSON object with the keys "questions" and "hypothesis"')
+    try:
+        return dict(json.JSONDecoder(strict=False).raw_decode(text, start.start())[0])
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise ValueError(f"the reply is not valid JSON: {error}") from None
+
+
+def _require(what: str, names: list[str], known: dict[str, Any]) -> None:
+    if unknown := [name for name in names if name not in known]:
+        listed = ", ".join(name[:40] for name in known) or "none"
+        raise ValueError(f"there is no {what} {unknown[0][:40]!r}; the model has: {listed}")
