@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from mipagent.bench.checks import scip_accepts
@@ -19,17 +20,26 @@ _GRACE = 2.0
 _OBJECTIVE_TOLERANCE = 1e-9
 
 
-def run_agent(job: Job, model: Model, folder: Path, skills: Path | None = None) -> Trajectory:
+def run_agent(
+    job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = ()
+) -> Trajectory:
     """Solve into `folder/run`, with the agent's terminal output in `folder/output.log`."""
     budget, threads, run = job.limits.budget, job.limits.threads, folder / "run"
     arguments = [sys.executable, "-P", "-m", "mipagent", "solve", str(job.model.path), "--json"]
     options = {"budget": f"{budget:f}s", "threads": threads, "seed": job.seed, "out": run, "skills": skills}
     arguments += [f"--{name}={value}" for name, value in options.items() if value is not None]
+    # An empty --llm overrides MIPAGENT_LLM. The casebook may know the model's own family.
+    arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases"]
     folder.mkdir(parents=True)
     with (folder / "output.log").open("wb") as output:
         spawned = time.time()
         status = run_confined(arguments, threads, budget + _GRACE, output)
     return read_run(run, job.model.path, model, budget, spawned, status)
+
+
+def llm_names(llm: Sequence[str], job: Job) -> list[str]:
+    """With `{model}` filled in, so that each model can have its own answers replayed."""
+    return [name.replace("{model}", job.model.name) for name in llm]
 
 
 def read_run(

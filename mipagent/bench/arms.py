@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from mipagent.bench.agent import run_agent
@@ -11,20 +12,25 @@ from mipagent.bench.trajectory import Trajectory
 from mipverify import InputError
 from mipverify.model import Model
 
-AGENT = "agent"
+AGENT, AGENT_LLM = "agent", "agent-llm"
 
 
-def named_arm(name: str, skills: Path | None = None) -> Arm:
+def named_arm(name: str, skills: Path | None = None, llm: Sequence[str] = ()) -> Arm:
     if name == AGENT:
         return agent_arm(name, skills)
+    if name == AGENT_LLM:
+        if not llm:
+            raise InputError(f"the arm {name} needs --llm")
+        return agent_arm(name, skills, llm)
     if name in PEERS:
         return Arm(name, _run_peer_job)
-    raise InputError(f"unknown arm {name!r}: choose from {', '.join([*PEERS, AGENT])}")
+    raise InputError(f"unknown arm {name!r}: choose from {', '.join([*PEERS, AGENT, AGENT_LLM])}")
 
 
-def agent_arm(name: str, skills: Path | None) -> Arm:
+def agent_arm(name: str, skills: Path | None, llm: Sequence[str] = ()) -> Arm:
     """The agent with the skill store `skills`, or with its default one."""
-    return Arm(name, functools.partial(run_agent, skills=skills), _digest(skills) if skills else "")
+    settings = (_digest(skills) if skills else "") + ",".join(llm)
+    return Arm(name, functools.partial(run_agent, skills=skills, llm=llm), settings)
 
 
 def _run_peer_job(job: Job, model: Model, _folder: Path) -> Trajectory:

@@ -7,7 +7,7 @@ import click
 
 from mipagent.workers.launcher import Launcher
 
-COMMANDS = ("solve", "verify", "inspect", "bench")
+COMMANDS = ("solve", "verify", "inspect", "log", "casebook", "bench")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

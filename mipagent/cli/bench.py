@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mipagent.cli import llm_options
 from mipagent.cli.units import DURATION
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--skills", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The agent's skill store."
 )
+@llm_options.llm
 @click.option("--out", type=_PATH, help="Folder for the jobs; give it again to resume.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 def command(
@@ -38,11 +40,13 @@ def command(
     threads: int | None,
     seed: int,
     skills: Path | None,
+    llm: tuple[str, ...],
     out: Path | None,
     as_json: bool,
 ) -> None:
     """Compare the agent with plain solvers on MODELS: files, folders, or .txt lists of files."""
-    from mipagent.bench.arms import AGENT, named_arm
+    from mipagent.bench.agent import llm_names
+    from mipagent.bench.arms import AGENT, AGENT_LLM, named_arm
     from mipagent.bench.comparison import compare
     from mipagent.bench.inputs import find_models, read_known_values
     from mipagent.bench.jobs import Limits
@@ -51,10 +55,15 @@ def command(
     from mipagent.bench.table import print_comparison
     from mipagent.run.options import usable_cores
 
-    contenders = [named_arm(name, skills) for name in dict.fromkeys(map(str.strip, arms.split(",")))]
+    contenders = [named_arm(name, skills, llm) for name in dict.fromkeys(map(str.strip, arms.split(",")))]
     known = read_known_values(solu) if solu else {}
     limits = Limits(budget, threads or usable_cores())
     jobs = plan_jobs(find_models(models), contenders, [seed], limits)
+    if asking := [job for job in jobs if job.arm.name == AGENT_LLM]:
+        from mipagent.llm.connection import destination
+
+        for where in dict.fromkeys(destination(llm_names(llm, job)) for job in asking):
+            click.echo(f"{AGENT_LLM}: {where}", err=True)
     out = out or Path("runs", time.strftime("bench-%Y%m%d-%H%M%S"))
     store = Store(out)
     click.echo(f"Jobs: {len(jobs)}, each {budget:g} s, threads {limits.threads}, stored in {out}", err=True)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from mipagent.cli import llm_options
+
 if TYPE_CHECKING:
     from mipagent.structure.statistics import Statistics
     from mipagent.structure.types import Family, Grouping, Structure
@@ -18,13 +20,26 @@ if TYPE_CHECKING:
 @click.command("inspect")
 @click.argument("model_path", metavar="MODEL", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-def command(model_path: Path, as_json: bool) -> None:
+@click.option("--prompt", is_flag=True, help="Print what an LLM would be sent instead. Nothing is sent.")
+@llm_options.notes
+@llm_options.cases
+@click.option("--skills", type=click.Path(path_type=Path), help="A skill store, for --prompt.")
+def command(
+    model_path: Path, as_json: bool, prompt: bool, notes: Path | None, cases: bool, skills: Path | None
+) -> None:
     """Show a model's sizes, row classes, column families and groupings."""
     from mipagent.structure.analysis import analyse
     from mipagent.structure.statistics import measure
     from mipverify import read_model
 
     model = read_model(model_path)
+    if prompt:
+        from mipagent.llm.preview import preview
+        from mipagent.llm.record import as_text
+
+        messages = preview(model, skills, notes, cases)
+        click.echo(json.dumps({"messages": messages}, indent=2) if as_json else as_text(messages))
+        return
     statistics, structure = measure(model), analyse(model)
     if as_json:
         click.echo(json.dumps(_as_record(statistics, structure), indent=2))

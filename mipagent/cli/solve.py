@@ -7,8 +7,10 @@ from typing import Any
 
 import click
 
+from mipagent.cli import llm_options
 from mipagent.cli.app import INTERRUPTED, Process
 from mipagent.cli.units import DURATION, MEMORY, FiniteFloat
+from mipagent.run.options import LLM_BUDGET, LLM_TIMEOUT, Options, usable_cores, usable_memory
 from mipagent.workers.launcher import Launcher
 
 PATH = click.Path(path_type=Path)
@@ -39,6 +41,18 @@ PATH = click.Path(path_type=Path)
 @click.option("--stall", type=DURATION, help="Stop when the best solution has not improved for this long.")
 @click.option("--baseline", is_flag=True, help="First run a plain solver under the same limits, and compare.")
 @click.option("--skills", type=PATH, help="A skill store to use.")
+@click.option(
+    "--operator", "operators", type=PATH, multiple=True, help="A Python file with an operator to test."
+)
+@llm_options.llm
+@llm_options.notes
+@llm_options.cases
+@click.option(
+    "--llm-budget", type=click.IntRange(min=1), default=LLM_BUDGET, show_default=True, help="Tokens in all."
+)
+@click.option(
+    "--llm-timeout", type=DURATION, default=LLM_TIMEOUT, show_default=True, help="Wait for one reply."
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 @click.pass_obj
 def command(
@@ -47,7 +61,6 @@ def command(
     """Search MODEL (MPS or LP, perhaps compressed) for a verified solution and a bound."""
     from mipagent.cli.progress import progress_display
     from mipagent.cli.summary import summary
-    from mipagent.run.options import Options, usable_cores, usable_memory
     from mipagent.run.solve import solve
 
     options = Options(threads=threads or usable_cores(), memory=memory or usable_memory(), **given)

@@ -34,6 +34,8 @@ def summary(result: Result, folder: Path) -> str:
     )
     if earners:
         lines["found by"] = ", ".join(f"{name} ({result.arms[name].improvements})" for name in earners[:5])
+    if result.llm.calls:
+        lines["LLM"] = f"{result.llm.calls} calls, {result.llm.tokens} tokens, {result.llm.seconds:.1f} s"
     if result.objective is not None:
         lines["solution"] = str(folder / "best.sol")
     lines["log"] = str(folder / "trials.jsonl")

@@ -58,7 +58,6 @@ def freeze(folder: Path, model_path: Path, model: Model, skill: Skill, options: 
             "nonzeros": len(model.values),
         },
         "versions": {package: version(package) for package in PACKAGES},
-        "planner": "built-in",
         "skill": {"version": skill.version, "source": skill.source, "digest": skill.digest},
         "limits": {name: getattr(options, name) for name in limits},
         "seed": options.seed,

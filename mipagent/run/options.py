@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+LLM_BUDGET, LLM_TIMEOUT = 300_000, 600.0
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -26,6 +27,12 @@ class Options:
     target: float | None = None
     stall: float | None = None
     baseline: bool = False
+    operators: tuple[Path, ...] = ()
+    llm: tuple[str, ...] = ()
+    llm_budget: int = LLM_BUDGET
+    llm_timeout: float = LLM_TIMEOUT
+    notes: Path | None = None
+    cases: bool = True
 
 
 def _container_limits(*names: str) -> list[float]:

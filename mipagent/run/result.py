@@ -19,6 +19,13 @@ class ArmRecord:
 
 
 @dataclass
+class LlmUse:
+    calls: int = 0
+    tokens: int = 0
+    seconds: float = 0.0
+
+
+@dataclass
 class Result:
     """Values are in the model's own sense. Feed it the events in order, and it is up to date after each."""
 
@@ -31,6 +38,7 @@ class Result:
     start: dict[str, Any] | None = None
     baseline: dict[str, Any] | None = None
     arms: dict[str, ArmRecord] = field(default_factory=dict)
+    llm: LlmUse = field(default_factory=LlmUse)
 
     @property
     def gap(self) -> float | None:
@@ -51,6 +59,10 @@ class Result:
                 record.trials += 1
                 record.seconds = round(record.seconds + event["seconds"], 3)
                 record.gain += event.get("gain", 0.0)
+            case "llm_call":
+                self.llm.calls += 1
+                self.llm.tokens += event["tokens"]
+                self.llm.seconds = round(self.llm.seconds + event["seconds"], 3)
             case "frozen":
                 self.maximize, self.start, self.baseline = (
                     event["maximize"],

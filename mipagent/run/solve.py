@@ -4,7 +4,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -25,6 +25,9 @@ from mipagent.workers.launcher import Launcher
 from mipagent.workers.pool import Pool
 from mipverify import InputError, Model, read_model
 
+if TYPE_CHECKING:
+    from mipagent.run.advice import Advice
+
 
 class Display(Protocol):
     def say(self, text: str) -> None: ...
@@ -40,6 +43,8 @@ def solve(
     """Returns the result and the run folder. `began` is the `time.monotonic()` from which the budget counts."""
     refuse_used(options.out)
     skill = load_skill(options.skills)
+    advice = _advice(options, skill, display)
+    planner = ", ".join(["built-in", *(advice.planners if advice else [])])
     try:
         with interrupts.abortable(began + options.budget + 0.5 - time.monotonic()):
             model = read_model(path)
@@ -52,7 +57,7 @@ def solve(
     folder = create_folder(options.out, path)
     display.say(
         f"{path.name}: {model.num_columns} columns ({model.integer.sum()} integer), {model.num_rows} rows, "
-        f"{len(model.values)} nonzeros; built-in planner, skill {skill.version} ({skill.source}), "
+        f"{len(model.values)} nonzeros; planner {planner}; skill {skill.version} ({skill.source}), "
         f"{options.threads} threads"
     )
     baseline = None
@@ -69,20 +74,44 @@ def solve(
     def clock() -> float:
         return time.monotonic() - began
 
-    observers = result.apply, lambda event: display.event(event, result)
+    def turn(trying: list[str]) -> None:
+        display.turn(clock(), result, trying)
+        if advice:
+            advice.turn(clock())
+
+    observers = (
+        result.apply,
+        lambda event: display.event(event, result),
+        *([advice.observe] if advice else []),
+    )
     with (
         interrupts.noted() as signals,
         contextlib.closing(Ledger(folder / "trials.jsonl", clock, observers)) as ledger,
+        contextlib.closing(advice) if advice else contextlib.nullcontext(),
         contextlib.closing(Pool(launcher, space.problem)) as pool,
     ):
         ledger.write("frozen", maximize=model.maximize, **frozen)
-        loop, knowledge = _assemble(model, space, start, skill, folder, pool, ledger, options, clock)
+        loop, knowledge, scheduler = _assemble(
+            model, space, start, skill, folder, pool, ledger, options, clock
+        )
         loop.hand_out_cores()
-        freeze(folder, path, model, skill, options, **frozen)
-        reason = loop.run(lambda: bool(signals), lambda trying: display.turn(clock(), result, trying))
+        freeze(folder, path, model, skill, options, planner=planner, **frozen)
+        if advice:
+            advice.join(model, space.problem, folder, scheduler, knowledge, pool, ledger)
+        reason = loop.run(lambda: bool(signals), turn)
         ledger.write("end", status=knowledge.bounds.status(knowledge.incumbent.objective), stop_reason=reason)
         write_json(folder / "result.json", result.as_json())
     return result, folder
+
+
+def _advice(options: Options, skill: Skill, display: Display) -> "Advice | None":
+    if options.notes and not options.llm:
+        display.say("--notes is not used, since only an LLM reads it")
+    if not options.llm and not options.operators:
+        return None
+    from mipagent.run.advice import Advice
+
+    return Advice(options, skill)
 
 
 def _assemble(
@@ -95,7 +124,7 @@ def _assemble(
     ledger: Ledger,
     options: Options,
     clock: Callable[[], float],
-) -> tuple[Loop, Knowledge]:
+) -> tuple[Loop, Knowledge, Scheduler]:
     facts = measure(space.problem)
     facts.threads, facts.primal_focus = options.threads, options.focus == "primal"
     knowledge = Knowledge(model, space, folder, pool, facts, ledger, clock, skill.tuning.pool_size)
@@ -104,9 +133,8 @@ def _assemble(
             ledger.write("note", text=note)
         _begin_from(start, space, knowledge, pool, facts)
     knowledge.settle()
-    return Loop(
-        skill, Scheduler(skill, facts, options.seed), knowledge, pool, ledger, options, clock
-    ), knowledge
+    scheduler = Scheduler(skill, facts, options.seed)
+    return Loop(skill, scheduler, knowledge, pool, ledger, options, clock), knowledge, scheduler
 
 
 def _begin_from(start: Start, space: Reduction, knowledge: Knowledge, pool: Pool, facts: Facts) -> None:

@@ -1,0 +1,82 @@
+"""Hypotheses from the user's operator files and from an LLM. A run with neither does not import this."""
+
+import math
+from pathlib import Path
+
+from mipagent.ledger import Event, Ledger
+from mipagent.llm.connection import destination
+from mipagent.llm.notes import read_notes
+from mipagent.llm.planner import LlmPlanner
+from mipagent.llm.state import State
+from mipagent.llm.timing import Timing
+from mipagent.planner.scheduler import Scheduler
+from mipagent.planner.skill import Skill
+from mipagent.problem.problem import Problem
+from mipagent.proposals.desk import Desk
+from mipagent.proposals.operator_file import read_operator
+from mipagent.proposals.rules import load_rules
+from mipagent.run.knowledge import Knowledge
+from mipagent.run.options import Options
+from mipagent.workers.pool import Pool
+from mipverify import Model
+
+
+class Advice:
+    """Making one checks the inputs, before there is a run folder. `planners` says who proposes."""
+
+    def __init__(self, options: Options, skill: Skill) -> None:
+        self._options, self._skill, self._rules = options, skill, load_rules(skill)
+        self._files = [read_operator(path) for path in options.operators]
+        self._notes = read_notes(options.notes)
+        self._desk: Desk | None = None
+        self._llm: LlmPlanner | None = None
+        self.planners = [f"operator {path.name}" for path in options.operators]
+        if options.llm:
+            self.planners.append(f"LLM {destination(options.llm)}")
+
+    def join(
+        self,
+        model: Model,
+        problem: Problem,
+        folder: Path,
+        scheduler: Scheduler,
+        knowledge: Knowledge,
+        pool: Pool,
+        ledger: Ledger,
+    ) -> None:
+        options, self._knowledge, self._pool = self._options, knowledge, pool
+        self._desk = desk = Desk(folder, self._skill, self._rules, scheduler, ledger)
+        desk.open(model, problem, pool, options.memory // (2 * options.threads), self._files)
+        if options.llm:
+            setup = {
+                "run": str(folder),
+                "shelf": str(desk.shelf),
+                "confined": desk.confined,
+                "skills": options.skills and str(options.skills),
+                "notes": self._notes,
+                "cases": options.cases,
+                "names": options.llm,
+                "budget": options.llm_budget,
+                "timeout": options.llm_timeout,
+            }
+            self._llm = LlmPlanner(setup, desk, Timing(self._rules), ledger)
+
+    def observe(self, event: Event) -> None:
+        for part in (self._desk, self._llm):
+            if part is not None:
+                part.observe(event)
+
+    def turn(self, now: float) -> None:
+        if self._llm is None:
+            return
+        board, incumbent, bound = self._pool.board, self._knowledge.incumbent, self._knowledge.bounds.best
+        points = {topic: board[topic]["x"] for topic in ("best", "relaxation", "near") if topic in board}
+        state = State(
+            elapsed=now, budget=self._options.budget, bound=bound if math.isfinite(bound) else None, **points
+        )
+        self._llm.turn(state, incumbent.objective, incumbent.improved_at)
+
+    def close(self) -> None:
+        for part in (self._llm, self._desk):
+            if part is not None:
+                part.close()
