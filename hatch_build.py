@@ -19,6 +19,4 @@ class KernelsHook(BuildHookInterface):
         subprocess.run([sys.executable, "-m", "mipagent.kernels.build"], env=environment, check=False)
         build_data["artifacts"].append("mipagent/kernels/built/*.o")
         if version == "editable":
-            subprocess.run(
-                [sys.executable, "-m", "compileall", "-q", "mipagent", "verifier"], cwd=root, check=False
-            )
+            subprocess.run([sys.executable, "-m", "compileall", "-q", "mipagent", "verifier"], cwd=root, check=False)

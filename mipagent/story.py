@@ -45,9 +45,7 @@ class Chapter:
                 self.outcomes[event["outcome"]] = self.outcomes.get(event["outcome"], 0) + 1
                 self.seconds = round(self.seconds + event["seconds"], 3)
                 self.gain = round(self.gain + event.get("gain", 0.0), 9)
-                self.last = {
-                    name: event[name] for name in ("outcome", "size", "scope", "note") if name in event
-                }
+                self.last = {name: event[name] for name in ("outcome", "size", "scope", "note") if name in event}
                 if event["outcome"] in FAULTS:
                     self.last_fault = event.get("note")
 

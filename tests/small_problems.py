@@ -14,9 +14,7 @@ def dense_problem(cost, matrix, row_lower, row_upper, lower, upper, integer, off
     cost, lower, upper, row_lower, row_upper = vectors
     entries = sparse.indptr.astype(np.int32), sparse.indices.astype(np.int32), sparse.data
     integer = np.array(integer, bool)
-    return Problem(
-        cost, offset, lower, upper, integer, row_lower, row_upper, *entries, np.empty(0, CONDITION)
-    )
+    return Problem(cost, offset, lower, upper, integer, row_lower, row_upper, *entries, np.empty(0, CONDITION))
 
 
 def random_problem(seed, columns=6, rows=4, continuous=0):
@@ -29,9 +27,7 @@ def random_problem(seed, columns=6, rows=4, continuous=0):
     activity = matrix @ planted
     below, above = (rng.choice([0, 1, 3, np.inf], rows) for _ in range(2))
     cost, integer = rng.integers(-5, 6, columns), np.arange(columns) >= continuous
-    return dense_problem(
-        cost, matrix, activity - below, activity + above, lower, upper, integer, 2.5
-    ), planted
+    return dense_problem(cost, matrix, activity - below, activity + above, lower, upper, integer, 2.5), planted
 
 
 def solutions(problem):

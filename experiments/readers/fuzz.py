@@ -79,9 +79,7 @@ def exercise_solution(path: Path, exact: bool) -> None:
 def load_seeds(places: list[Path], kind: str) -> list[bytes]:
     files = [file for place in places for file in ([place] if place.is_file() else sorted(place.rglob("*")))]
     suffixes = {".sol", ".mst"} if kind == "sol" else {f".{kind}"}
-    return [
-        f.read_bytes() for f in files if f.suffix.lower() in suffixes and f.stat().st_size <= LARGEST_SEED
-    ]
+    return [f.read_bytes() for f in files if f.suffix.lower() in suffixes and f.stat().st_size <= LARGEST_SEED]
 
 
 def on_alarm(*_: object) -> None:

@@ -31,9 +31,7 @@ def seconds(job: Callable[[], object], repeats: int) -> float:
 
 def read_times(path: Path, repeats: int) -> tuple[float, float]:
     """The verifier's time and HiGHS's."""
-    return seconds(lambda: read_model(path), repeats), seconds(
-        lambda: quiet_highs().readModel(str(path)), repeats
-    )
+    return seconds(lambda: read_model(path), repeats), seconds(lambda: quiet_highs().readModel(str(path)), repeats)
 
 
 def check_times(model: Model) -> tuple[float, float]:
@@ -47,8 +45,7 @@ def write_copies(model: Model, copies: int, paths: list[Path]) -> None:
     whole, lp = scipy.sparse.block_diag([matrix(model)] * copies, format="csc"), highspy.HighsLp()
     lp.num_row_, lp.num_col_ = whole.shape
     lp.col_cost_, lp.col_lower_, lp.col_upper_, lp.row_lower_, lp.row_upper_ = (
-        np.tile(each, copies)
-        for each in (model.cost, model.lower, model.upper, model.row_lower, model.row_upper)
+        np.tile(each, copies) for each in (model.cost, model.lower, model.upper, model.row_lower, model.row_upper)
     )
     lp.integrality_ = [highspy.HighsVarType(int(flag)) for flag in model.integer] * copies
     lp.a_matrix_.start_, lp.a_matrix_.index_, lp.a_matrix_.value_ = whole.indptr, whole.indices, whole.data
@@ -59,9 +56,7 @@ def write_copies(model: Model, copies: int, paths: list[Path]) -> None:
 
 
 def compare(paths: list[Path], scratch: Path) -> None:
-    print(
-        "| Model | Nonzeros | MPS s | / HiGHS | LP s | / HiGHS | Check ms | / mat-vec |\n" + "|---" * 8 + "|"
-    )
+    print("| Model | Nonzeros | MPS s | / HiGHS | LP s | / HiGHS | Check ms | / mat-vec |\n" + "|---" * 8 + "|")
     for path in paths:
         model = read_model(path)
         convert_with_highs(path, scratch / "model.lp")

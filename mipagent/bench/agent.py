@@ -20,9 +20,7 @@ _GRACE = 2.0
 _OBJECTIVE_TOLERANCE = 1e-9
 
 
-def run_agent(
-    job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = ()
-) -> Trajectory:
+def run_agent(job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = ()) -> Trajectory:
     """Solve into `folder/run`, with the agent's terminal output in `folder/output.log`."""
     budget, threads, run = job.limits.budget, job.limits.threads, folder / "run"
     arguments = [sys.executable, "-P", "-m", "mipagent", "solve", str(job.model.path), "--json"]

@@ -48,9 +48,7 @@ def compare(trajectories: Mapping[Job, Trajectory], known: Mapping[str, float], 
     uses = Counter(model.name for model in by_model)
     # Models that share a name go by their keys, so neither takes a known value meant for the other.
     names = {model: model.name if uses[model.name] == 1 else model.key for model in by_model}
-    models = tuple(
-        _on_model(names[model], arms, known.get(names[model]), subject) for model, arms in by_model.items()
-    )
+    models = tuple(_on_model(names[model], arms, known.get(names[model]), subject) for model, arms in by_model.items())
     overall = {arm: combine([model.arms[arm].score for model in models]) for arm in models[0].arms}
     return Comparison(models, overall, _ratio(overall, subject))
 

@@ -10,9 +10,7 @@ from mipagent.bench.trajectory import Trajectory
 from mipverify import read_model
 
 
-def plan_jobs(
-    models: Sequence[ModelFile], arms: Sequence[Arm], seeds: Sequence[int], limits: Limits
-) -> list[Job]:
+def plan_jobs(models: Sequence[ModelFile], arms: Sequence[Arm], seeds: Sequence[int], limits: Limits) -> list[Job]:
     """Arms take turns on each model, so that a drift in the machine's speed hits them alike."""
     return [Job(model, arm, seed, limits) for model in models for seed in seeds for arm in arms]
 

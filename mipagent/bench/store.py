@@ -46,9 +46,7 @@ class Store:
 
     def save(self, job: Job, trajectory: Trajectory) -> None:
         model, arm = job.model, job.arm
-        record = _Record(
-            1, model.name, model.sha256, arm.name, arm.settings, job.seed, job.limits.threads, trajectory
-        )
+        record = _Record(1, model.name, model.sha256, arm.name, arm.settings, job.seed, job.limits.threads, trajectory)
         path = self._path(job)
         path.parent.mkdir(parents=True, exist_ok=True)
         replace_atomically(path, _RECORD.dump_json(record) + b"\n")

@@ -48,9 +48,7 @@ def features(model: Model) -> dict[str, float]:
 
 def closest(cases: Sequence[Case], wanted: dict[str, float], count: int) -> list[Case]:
     def distance(case: Case) -> float:
-        return sum(
-            abs(case.features.get(name, 0) - wanted.get(name, 0)) for name in {*wanted, *case.features}
-        )
+        return sum(abs(case.features.get(name, 0) - wanted.get(name, 0)) for name in {*wanted, *case.features})
 
     return sorted(cases, key=distance)[:count]
 

@@ -14,9 +14,7 @@ CHORES = ("compile_kernels", "find_structure")
 def distil(run: Path, name: str | None) -> Case:
     events = run_events(run)
     try:
-        manifest, result = (
-            json.loads((run / f"{part}.json").read_bytes()) for part in ("manifest", "result")
-        )
+        manifest, result = (json.loads((run / f"{part}.json").read_bytes()) for part in ("manifest", "result"))
     except (OSError, ValueError):
         raise InputError(f"{run}: not a finished run: it needs a manifest.json and a result.json") from None
     model_path = run / manifest["model"]["file"]

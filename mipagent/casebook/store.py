@@ -16,9 +16,7 @@ from mipverify import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the cases inside the package, and a checkout beside it.
-SHIPPED = (
-    _PACKAGE / "shipped_cases" if (_PACKAGE / "shipped_cases").is_dir() else _PACKAGE.parent / "casebook"
-)
+SHIPPED = _PACKAGE / "shipped_cases" if (_PACKAGE / "shipped_cases").is_dir() else _PACKAGE.parent / "casebook"
 
 
 def personal_store() -> Path:

@@ -89,9 +89,7 @@ def _overview(statistics: Statistics, structure: Structure) -> Iterable[tuple[st
 
 
 def _family_row(family: Family) -> tuple[str | int, ...]:
-    indices = (
-        f"{each.index_set}: {each.size:,} keys, {each.first} .. {each.last}" for each in family.indices
-    )
+    indices = (f"{each.index_set}: {each.size:,} keys, {each.first} .. {each.last}" for each in family.indices)
     return family.name, family.columns, family.integers, "\n".join(indices)
 
 

@@ -18,9 +18,5 @@ llm = click.option(
     callback=_names,
     help="Send a digest of the model to this LLM at OPENAI_BASE_URL, or replay:PATH. Several take turns.",
 )
-notes = click.option(
-    "--notes", type=click.Path(path_type=Path), help="A description of the model, for the LLM."
-)
-cases = click.option(
-    "--cases/--no-cases", default=True, help="Whether the LLM sees the closest cases of the casebook."
-)
+notes = click.option("--notes", type=click.Path(path_type=Path), help="A description of the model, for the LLM.")
+cases = click.option("--cases/--no-cases", default=True, help="Whether the LLM sees the closest cases of the casebook.")

@@ -39,11 +39,7 @@ class Progress:
         waited = now - self._shown_at
         if waited < (0.2 if self._show_live else 0.5 + 0.02 * now if self._found_by else 10 + 0.1 * now):
             return
-        news = (
-            f"found by {self._found_by}"
-            if self._found_by and not self._show_live
-            else f"trying {', '.join(trying)}"
-        )
+        news = f"found by {self._found_by}" if self._found_by and not self._show_live else f"trying {', '.join(trying)}"
         (self._show_live or self.say)(f"{_state(now, result)}  {news}")
         self._shown_at, self._found_by = now, None
 
@@ -67,9 +63,7 @@ def progress_display() -> Iterator[Progress]:
     from rich.live import Live
     from rich.text import Text
 
-    with Live(
-        console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
-    ) as live:
+    with Live(console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False) as live:
         yield Progress(
             lambda text: live.console.print(Text(text)),
             lambda text: live.update(Text(text, no_wrap=True, overflow="ellipsis"), refresh=True),

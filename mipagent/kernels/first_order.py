@@ -45,9 +45,7 @@ def iterate(a: Matrix, s: Iterate, primal_step: float, dual_step: float, done: f
                 activity += a.row_values[k] * s.reflected_x[np.uint32(a.row_columns[k])]
             old = s.y[row]
             free = old - dual_step * activity
-            new = max(free + dual_step * a.row_lower[row], 0.0) + min(
-                free + dual_step * a.row_upper[row], 0.0
-            )
+            new = max(free + dual_step * a.row_lower[row], 0.0) + min(free + dual_step * a.row_upper[row], 0.0)
             s.step_y[row] = new
             s.y[row] = (1 - pull) * (2 * new - old) + pull * s.anchor_y[row]
             error += (new - old) * (new - old) * primal_step

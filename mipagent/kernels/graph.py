@@ -46,9 +46,7 @@ def spread(
     return tail
 
 
-def _visit(
-    a: Matrix, row: int, passable: Flags, fanout: int, random: Ints, seen: Flags, order: Ints, tail: int
-) -> int:
+def _visit(a: Matrix, row: int, passable: Flags, fanout: int, random: Ints, seen: Flags, order: Ints, tail: int) -> int:
     start, end = a.row_starts[row], a.row_starts[row + 1]
     k = start + below(random, end - start)
     for _ in range(end - start):

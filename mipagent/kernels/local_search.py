@@ -99,11 +99,7 @@ def _score(a: Matrix, w: Walk, style: Style, column: int, delta: float) -> float
     if w.numbers[CUTOFF] == np.inf:
         return score - 1e-4 * change / (1 + abs(change))
     if style.budgeted:
-        return (
-            score / max(abs(change), 0.05)
-            if score * change > 0
-            else score * (1 + abs(change)) - 1e-3 * change
-        )
+        return score / max(abs(change), 0.05) if score * change > 0 else score * (1 + abs(change)) - 1e-3 * change
     return score - w.numbers[OBJECTIVE_WEIGHT] * (change if style.graded else np.sign(change))
 
 
@@ -114,11 +110,7 @@ def _propose(a: Matrix, w: Walk, column: int, delta: float, tenure: int) -> bool
     value = min(max(w.x[column] + delta, w.lower[column]), w.upper[column])
     delta = value - w.x[column]
     moved = w.moved_at[column]
-    if (
-        abs(delta) < 1e-9
-        or abs(value) > 1e12
-        or (moved * delta < 0 and w.counts[STEP] - abs(moved) <= tenure)
-    ):
+    if abs(delta) < 1e-9 or abs(value) > 1e12 or (moved * delta < 0 and w.counts[STEP] - abs(moved) <= tenure):
         return False
     w.candidate_columns[w.counts[CANDIDATES]], w.candidate_moves[w.counts[CANDIDATES]] = column, delta
     w.counts[CANDIDATES] += 1
@@ -140,9 +132,7 @@ def _propose_repairs(a: Matrix, w: Walk, row: int, wanted: int, tenure: int) -> 
         k = start + position
         column = a.row_columns[k]
         w.numbers[WORK] += 1
-        can_move = (
-            w.x[column] < w.upper[column] if missing * a.row_values[k] > 0 else w.x[column] > w.lower[column]
-        )
+        can_move = w.x[column] < w.upper[column] if missing * a.row_values[k] > 0 else w.x[column] > w.lower[column]
         if can_move and _propose(a, w, column, missing / a.row_values[k], tenure):
             wanted -= 1
             if wanted == 0:

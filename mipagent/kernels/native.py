@@ -93,9 +93,7 @@ def target_machine() -> Any:
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    return llvm.Target.from_default_triple().create_target_machine(
-        processor(), opt=3, codemodel="jitdefault", jit=True
-    )
+    return llvm.Target.from_default_triple().create_target_machine(processor(), opt=3, codemodel="jitdefault", jit=True)
 
 
 @cache

@@ -96,9 +96,7 @@ def has_room(d: Domain) -> bool:
     return d.counts[TRAIL] + len(d.lower) + 2 < len(d.trail_columns)
 
 
-def _clamp(
-    a: Matrix, column: int, lower: float, upper: float, low: float, high: float
-) -> tuple[float, float]:
+def _clamp(a: Matrix, column: int, lower: float, upper: float, low: float, high: float) -> tuple[float, float]:
     """The part of [lower, upper] nearest to [low, high]. Huge implied bounds are too inexact to use."""
     if a.integer[column]:
         low, high = np.ceil(low - TOLERANCE), np.floor(high + TOLERANCE)
@@ -209,9 +207,7 @@ def undo(a: Matrix, d: Domain, mark: float) -> float:
 
 
 @Kernel
-def fix(
-    a: Matrix, d: Domain, order: Ints, target: Floats, keep_free: float, force: float, stuck: Ints
-) -> float:
+def fix(a: Matrix, d: Domain, order: Ints, target: Floats, keep_free: float, force: float, stuck: Ints) -> float:
     """Fix the columns of `order` as near to `target` as propagation allows, until `keep_free` are left.
 
     Where a value fails, the next one on the target's side and then on the other side is tried. A column

@@ -29,9 +29,7 @@ class Lp(NamedTuple):
     reduced: Floats
     place: Ints  # a basic variable's position in the basis, else -1
     basis: Ints
-    inverse: (
-        Floats  # by columns, each in a slot; that of a row whose activity is basic is -1 there and not stored
-    )
+    inverse: Floats  # by columns, each in a slot; that of a row whose activity is basic is -1 there and not stored
     slot_of: Ints  # per row, or -1
     row_in: Ints  # per slot
     norms: Floats  # the squared norms of the inverse's rows: exact steepest-edge weights

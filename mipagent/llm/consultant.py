@@ -29,9 +29,7 @@ class Consultant:
         self._channel, self._run = channel, Path(setup["run"])
         skill = load_skill(setup["skills"] and Path(setup["skills"]))
         model = ModelView(Path(setup["shelf"]))
-        self._prompter = Prompter(
-            model, skill, setup["notes"], self._cases(setup["cases"]), setup["confined"]
-        )
+        self._prompter = Prompter(model, skill, setup["notes"], self._cases(setup["cases"]), setup["confined"])
         self._meter = Meter(self._run, setup["budget"], self._prompter.rules.reply_tokens, self._report)
         self._conversations: list[Conversation] = []
         self.sources = deque(self._source(name, setup["timeout"]) for name in setup["names"])
@@ -73,9 +71,7 @@ class Consultant:
         except Closed as failure:
             self._report("note", text=f"LLM {source.name}: {failure}; the search goes on without it")
             self.sources = deque(each for each in self.sources if each is not source)
-            return (
-                Message("answer", {"proposal": None}) if fault or not self.sources else self.answer(request)
-            )
+            return Message("answer", {"proposal": None}) if fault or not self.sources else self.answer(request)
         repairable = number if conversation.repairs_left > 0 else None
         return Message("answer", {"proposal": proposal, "model": source.name, "conversation": repairable})
 

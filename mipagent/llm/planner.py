@@ -28,9 +28,7 @@ class LlmPlanner:
     def observe(self, event: Event) -> None:
         if event["event"] == "withdrawn" and event["arm"] in self._repairable:
             conversation = self._repairable.pop(event["arm"])
-            self._faults.append(
-                {"conversation": conversation, "outcome": event["outcome"], "note": event["note"]}
-            )
+            self._faults.append({"conversation": conversation, "outcome": event["outcome"], "note": event["note"]})
 
     def turn(self, state: State, objective: float, improved_at: float) -> None:
         if self._child is not None:
@@ -63,9 +61,7 @@ class LlmPlanner:
         self._waiting, fields = False, message["proposal"]
         self._timing.answered(now, fields is not None)
         if fields is not None:
-            proposal = Proposal(
-                **{**fields, "selection": fields["selection"] and Selection(**fields["selection"])}
-            )
+            proposal = Proposal(**{**fields, "selection": fields["selection"] and Selection(**fields["selection"])})
             name = self._desk.submit(proposal, "llm", f"llm:{message['model']}")
             self._ledger.write("note", text=f"LLM {message['model']} proposes {name}")
             if message["conversation"] is not None:

@@ -20,7 +20,5 @@ def preview(model: Model, skills: Path | None, notes: Path | None, use_cases: bo
     cases = list(load_cases().values()) if use_cases else []
     with tempfile.TemporaryDirectory() as shelf:
         store_model(Path(shelf), reformulate(model).problem, model.column_names, model.row_names)
-        prompter = Prompter(
-            ModelView(Path(shelf)), load_skill(skills), read_notes(notes), cases, confine.available()
-        )
+        prompter = Prompter(ModelView(Path(shelf)), load_skill(skills), read_notes(notes), cases, confine.available())
         return prompter.opening("start", State(), [])

@@ -41,10 +41,7 @@ class Prompter:
             schema=json.dumps(schema(), separators=(",", ":")),
         )
         near = closest(cases, features(as_model(model.problem, model.column_names)), self.rules.cases)
-        told = [
-            {"structure": c.features, "result": c.result, "worked": c.worked, "failed": c.failed}
-            for c in near
-        ]
+        told = [{"structure": c.features, "result": c.result, "worked": c.worked, "failed": c.failed} for c in near]
         self._cases = render("cases", cases=as_yaml(told)) if told else ""
         self._notes = render("notes", notes=notes) if notes else ""
 

@@ -43,11 +43,7 @@ def read_replies(path: Path) -> list[Reply]:
             return [Reply(event["text"], event["cut_off"], event["tokens"]) for event in events]
         if (path / "trials.jsonl").exists():
             raise InputError(f"{path}: this run asked no LLM, so there is nothing to replay")
-        files = (
-            sorted(each for each in path.iterdir() if each.suffix in ANSWER_SUFFIXES)
-            if path.is_dir()
-            else [path]
-        )
+        files = sorted(each for each in path.iterdir() if each.suffix in ANSWER_SUFFIXES) if path.is_dir() else [path]
         return [Reply(file.read_text(encoding="utf-8")) for file in files]
     except OSError as error:
         raise InputError(f"{path}: cannot be replayed: {error.strerror}") from None

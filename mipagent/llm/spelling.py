@@ -59,9 +59,7 @@ def _terms(values: Floats, indices: np.ndarray, name: Callable[[int], str], most
 
 def spell_row(model: ModelView, row: int, most_terms: int) -> str:
     entries = slice(*model.by_row.indptr[row : row + 2])
-    terms = _terms(
-        model.by_row.data[entries], model.by_row.indices[entries], partial(column_name, model), most_terms
-    )
+    terms = _terms(model.by_row.data[entries], model.by_row.indices[entries], partial(column_name, model), most_terms)
     lower, upper, condition = model.row_lower[row], model.row_upper[row], ""
     for _, column, value, *sides in model.problem.conditions[model.problem.conditions["row"] == row].tolist():
         (lower, upper), condition = sides, f" if {column_name(model, column)} = {value:g}"
@@ -72,9 +70,7 @@ def spell_row(model: ModelView, row: int, most_terms: int) -> str:
 
 def spell_column(model: ModelView, column: int, most_terms: int) -> str:
     entries = slice(*model.problem.starts[column : column + 2])
-    terms = _terms(
-        model.problem.values[entries], model.problem.rows[entries], partial(row_name, model), most_terms
-    )
+    terms = _terms(model.problem.values[entries], model.problem.rows[entries], partial(row_name, model), most_terms)
     domain = f"{kind(model, column)} [{model.lower[column]:g}, {model.upper[column]:g}]"
     return f"{column_name(model, column)}: {domain}, cost {model.cost[column]:.7g}, rows {terms}"
 

@@ -20,9 +20,7 @@ class Timing:
             return None
         if before is None:
             return "start"
-        if objective < before and (
-            before == math.inf or before - objective >= rules.change * max(abs(before), 1)
-        ):
+        if objective < before and (before == math.inf or before - objective >= rules.change * max(abs(before), 1)):
             return "change"
         quiet = now - max(improved_at, self._answered_at)
         return "stall" if quiet >= max(rules.stall_seconds, rules.stall_share * now) else None

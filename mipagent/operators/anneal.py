@@ -50,7 +50,7 @@ def anneal(
         walk.x, walk.record = best["x"], best["objective"]
     end, taken, tried = time.monotonic() + seconds, 0, 0
     while time.monotonic() < end:
-        neighborhood, fixing = moves[rng.integers(len(moves))]
+        neighborhood, fixing = moves[int(rng.integers(len(moves)))]
         force = rng.random() < forced
         x = _step(context, engine, walk, (neighborhood, fixing), seconds / steps, force)
         if force:
@@ -83,8 +83,7 @@ def _step(
     found: list[Floats] = []
     request = Request(part, seconds, context.seed(), engine["options"], hint, cutoff)
     exhausted = (
-        not part.num_columns
-        or solvers.solve(engine["solver"], request, Listener(found.append)).status != "stopped"
+        not part.num_columns or solvers.solve(engine["solver"], request, Listener(found.append)).status != "stopped"
     )
     walk.log_sizes[move] = min(max(log_size + (0.05 if exhausted else -0.1), -9.0), -0.1)
     if not found:

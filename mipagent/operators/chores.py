@@ -33,6 +33,4 @@ def find_structure(context: Context) -> Report:
             counts=[len(grouping.keys) for grouping in found],
         )
     rows = ", ".join(f"{count} {kind}" for kind, count in structure.row_classes.items())
-    return Report(
-        exhausted=True, note=f"rows: {rows}; groupings: {', '.join(g.name for g in found) or 'none'}"
-    )
+    return Report(exhausted=True, note=f"rows: {rows}; groupings: {', '.join(g.name for g in found) or 'none'}")

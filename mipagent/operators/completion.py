@@ -20,9 +20,7 @@ def complete(problem: Problem, x: Floats) -> Floats:
     """`x` with its continuous columns solved by LP, or `x` itself where that LP has no optimum."""
     if problem.integer.all():
         return x
-    space = restrict(
-        problem, np.where(problem.integer, x, problem.lower), np.where(problem.integer, x, problem.upper)
-    )
+    space = restrict(problem, np.where(problem.integer, x, problem.lower), np.where(problem.integer, x, problem.upper))
     part = space.problem
     point = Simplex(part, SIMPLEX_SECONDS).solve(part.lower, part.upper, part.cost)
     return x if point is None else problem.snap(space.lift(point.x))

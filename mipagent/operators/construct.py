@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mipagent.operators.context import Context, Report
-from mipagent.solvers.propagator import Propagator
 from mipagent.operators.walk import Walker, walk_on
 from mipagent.operators.workspace import Presolve, Workspace, workspace
-from mipagent.problem.problem import Problem
+from mipagent.problem.problem import Problem, violated_rows
+from mipagent.solvers.propagator import Propagator
 from mipverify.model import Floats, Ints
 
 Order = NDArray[np.int64]
@@ -32,7 +32,7 @@ def fix_all(
         domain.fix(np.flatnonzero(~problem.integer), target, force=True)
         x = domain.lower.copy()
         excess = problem.excess(x)
-        if (violated := np.count_nonzero(np.abs(excess) > 1e-6)) < fewest:
+        if (violated := violated_rows(excess)) < fewest:
             best, fewest = x, violated
         if not len(first) or not violated:
             return x
@@ -94,9 +94,7 @@ def construct(
     elif wish == "greedy":
         in_equation = problem.column_sums((problem.row_lower == problem.row_upper)[problem.rows]) > 0
         target = np.where(problem.binary & in_equation, 1.0, target)
-        order = order[
-            np.argsort((problem.cost / np.maximum(np.diff(problem.starts), 1))[order], kind="stable")
-        ]
+        order = order[np.argsort((problem.cost / np.maximum(np.diff(problem.starts), 1))[order], kind="stable")]
     order = order[np.argsort(~problem.binary[order], kind="stable")]
     target = np.where(problem.integer, target, np.where(problem.cost < 0, problem.upper, problem.lower))
     mend(

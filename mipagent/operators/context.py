@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from mipagent.operators.completion import complete, is_feasible
-from mipagent.problem.problem import Problem
+from mipagent.problem.problem import Problem, violated_rows
 from mipverify.model import Floats, Ints
 
 
@@ -107,4 +107,4 @@ class Context:
 
     def offer_near(self, x: Floats) -> None:
         """Hand in a point that violates rows, for repair."""
-        self.link.send("near", x=x, violated=int((np.abs(self.problem.excess(x)) > 1e-6).sum()))
+        self.link.send("near", x=x, violated=violated_rows(self.problem.excess(x)))

@@ -7,12 +7,12 @@ import numpy as np
 
 from mipagent.operators.construct import Order, fix_all, mend
 from mipagent.operators.context import Context, Report
-from mipagent.solvers.propagator import Propagator
 from mipagent.operators.workspace import Presolve, Workspace, workspace
-from mipagent.problem.problem import Problem
+from mipagent.problem.problem import Problem, violated_rows
 from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.highs import Simplex
 from mipagent.solvers.lp import LpSolver
+from mipagent.solvers.propagator import Propagator
 from mipverify.model import Floats
 
 
@@ -60,17 +60,13 @@ def _rounding_order(context: Context, problem: Problem, x: Floats) -> Order:
     return columns[np.argsort(-key[columns])]
 
 
-def _round(
-    context: Context, place: Workspace, domain: Propagator, x: Floats, up: bool, attempts: int
-) -> Floats:
+def _round(context: Context, place: Workspace, domain: Propagator, x: Floats, up: bool, attempts: int) -> Floats:
     problem = place.problem
     target = np.where(problem.binary & (x > 0.01), 0.9, x) if up else x
     return fix_all(context, problem, domain, _rounding_order(context, problem, x), target, attempts)
 
 
-def _mend_rounded(
-    context: Context, place: Workspace, x: Floats, style: Mapping[str, float], seconds: float
-) -> None:
+def _mend_rounded(context: Context, place: Workspace, x: Floats, style: Mapping[str, float], seconds: float) -> None:
     """A rounded relaxation's integer columns are likely right as they are, so the LP gets the first try."""
     problem = place.problem
     if problem.integer.all() or problem.violation(x) <= 1e-7 or not context.offer(place.space.lift(x)):
@@ -89,9 +85,7 @@ def round_relaxation(
     if x is None:
         return Report(exhausted=True, note="the relaxation has no optimum")
     for up in (True, False):
-        mend(
-            context, place, _round(context, place, place.propagator(), x, up, attempts=2), style, mend_seconds
-        )
+        mend(context, place, _round(context, place, place.propagator(), x, up, attempts=2), style, mend_seconds)
     return Report()
 
 
@@ -177,7 +171,7 @@ def pump(
     for turn in range(1, rounds + 1):
         shaken = x + problem.integer * rng.uniform(-0.2, 0.2, len(x))
         rounded = _round(context, place, place.propagator(), shaken, up=False, attempts=1)
-        violated = np.count_nonzero(np.abs(problem.excess(rounded)) > 1e-6)
+        violated = violated_rows(problem.excess(rounded))
         if violated < least:
             nearest, least = rounded, violated
         if not violated or context.point("best") is not None:

@@ -60,8 +60,7 @@ class _Walker:
         objective, before = problem.objective(x), problem.objective(last)
         moved = (x != last)[problem.integer].any()
         if not (
-            objective < problem.cutoff(before)
-            or (moved and self._sideways and problem.cutoff(objective) <= before)
+            objective < problem.cutoff(before) or (moved and self._sideways and problem.cutoff(objective) <= before)
         ):
             return
         self._last = x
@@ -106,15 +105,11 @@ def _tilted(context: Context, part: Problem, x: Floats) -> Problem:
     return replace(part, cost=part.cost + away * unit * 10.0 ** -np.ceil(np.log10(np.abs(away).sum() + 2)))
 
 
-def search_near_point(
-    context: Context, neighborhood: str, center: str, engine: Engine, size: float
-) -> Report:
+def search_near_point(context: Context, neighborhood: str, center: str, engine: Engine, size: float) -> Report:
     """Look for a solution around the board's "relaxation" or "start", which is not one."""
     around = Around(context, context.problem, context.link.board()[center]["x"], size, 0)
     rank = NEIGHBORHOODS[neighborhood](around)
-    open_columns = np.count_nonzero((rank <= -2) & context.problem.integer) / max(
-        context.problem.integer.sum(), 1
-    )
+    open_columns = np.count_nonzero((rank <= -2) & context.problem.integer) / max(context.problem.integer.sum(), 1)
     around = replace(around, size=open_columns + size * (1 - open_columns))
     sub = subproblem(around, workspace(context), rank, "integer")
     if sub.dead_end:

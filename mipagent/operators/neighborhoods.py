@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,7 +31,7 @@ class Around:
     def noise(self) -> Floats:
         return self.context.rng.random(self.problem.num_columns)
 
-    def padded(self, values: NDArray[np.generic], fill: float) -> NDArray[np.generic]:
+    def padded(self, values: NDArray[Any], fill: float) -> NDArray[Any]:
         """Values of the run's own columns, extended over any that this problem adds."""
         return np.pad(values, (0, self.problem.num_columns - len(values)), constant_values=fill)
 
@@ -41,9 +42,7 @@ def _ranks(order: NDArray[np.integer], count: int) -> Floats:
     return rank
 
 
-def _distance(
-    around: Around, seed_key: Floats, together: int, passable: Flags, closed: Flags, fanout: int
-) -> Floats:
+def _distance(around: Around, seed_key: Floats, together: int, passable: Flags, closed: Flags, fanout: int) -> Floats:
     """Ranks by graph distance from the columns with the least `seed_key`."""
     count = around.problem.num_columns
     seeds, order = np.argsort(seed_key).astype(np.int32), np.empty(count, np.int32)
@@ -82,9 +81,7 @@ def random_rows(around: Around) -> Floats:
 def graph(around: Around) -> Floats:
     rng, everywhere = around.context.rng, np.ones(around.problem.num_columns, bool)
     fanout = int(rng.choice([4, 20, 10**9]))
-    return _distance(
-        around, _costly_first(around), int(rng.integers(1, 4)), everywhere, _long_rows(around), fanout
-    )
+    return _distance(around, _costly_first(around), int(rng.integers(1, 4)), everywhere, _long_rows(around), fanout)
 
 
 def binding_graph(around: Around) -> Floats:
@@ -94,9 +91,7 @@ def binding_graph(around: Around) -> Floats:
     slack = np.minimum(problem.row_upper - activity, activity - problem.row_lower)
     closed = (slack > 1e-6) & (rng.random(problem.num_rows) > rng.choice([0.0, 0.05, 0.3]))
     passable = around.active | (around.noise() < rng.choice([0.02, 0.2]))
-    return _distance(
-        around, _costly_first(around), int(rng.integers(1, 4)), passable, closed, int(rng.choice([2, 8]))
-    )
+    return _distance(around, _costly_first(around), int(rng.integers(1, 4)), passable, closed, int(rng.choice([2, 8])))
 
 
 def column_window(around: Around) -> Floats:
@@ -115,9 +110,7 @@ def value_window(around: Around) -> Floats:
     pivot = around.x[
         rng.choice(np.flatnonzero(measures & around.active if (measures & around.active).any() else measures))
     ]
-    apart = _ranks(
-        np.argsort(np.abs(around.x - pivot) + 1e-9 * around.noise() + 1e30 * ~measures), len(measures)
-    )
+    apart = _ranks(np.argsort(np.abs(around.x - pivot) + 1e-9 * around.noise() + 1e30 * ~measures), len(measures))
     return _through_rows(around, apart, measures)
 
 

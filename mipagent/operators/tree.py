@@ -68,9 +68,7 @@ def _settle_unbounded(context: Context, solver: str, request: Request) -> Report
     return Report(exhausted=True, claim={"optimal": "unbounded", "infeasible": "infeasible"}.get(status))
 
 
-def _without_leaks(
-    context: Context, solver: str, request: Request, answer: Answer, x: Floats | None
-) -> float:
+def _without_leaks(context: Context, solver: str, request: Request, answer: Answer, x: Floats | None) -> float:
     """The bound of a finished search, split further while its optimum leans on the integrality tolerance.
 
     With a big-M, a binary column of 1e-7 can switch a row off. The cases below, at and above the whole value
@@ -78,9 +76,7 @@ def _without_leaks(
     """
     if answer.status == "infeasible":
         return math.inf
-    column = (
-        None if x is None or answer.status != "optimal" else _leaking_column(request.problem, x, answer.bound)
-    )
+    column = None if x is None or answer.status != "optimal" else _leaking_column(request.problem, x, answer.bound)
     if x is None or column is None:
         return answer.bound
     problem, value, bound = request.problem, np.rint(x[column]), math.inf

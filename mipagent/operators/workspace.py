@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from mipagent.operators.context import Context
-from mipagent.solvers.propagator import Propagator
 from mipagent.problem.reduction import Reduction, identity
 from mipagent.solvers import highs
+from mipagent.solvers.propagator import Propagator
 
 # HiGHS's options for its presolve, or None for the problem as it is.
 Presolve = Mapping[str, Any] | None
@@ -33,8 +33,6 @@ def workspace(context: Context, presolve: Presolve = None) -> Workspace:
     key = Workspace, presolve is None
     if key not in context.memory:
         problem = context.problem
-        context.memory[key] = Workspace(
-            identity(problem) if presolve is None else highs.presolve(problem, presolve)
-        )
+        context.memory[key] = Workspace(identity(problem) if presolve is None else highs.presolve(problem, presolve))
     found: Workspace = context.memory[key]
     return found

@@ -41,9 +41,7 @@ class Arm:
 
     @property
     def retired(self) -> bool:
-        return self.errors >= MOST_ERRORS or self.finished - self.errors >= (
-            self.hypothesis.trials or math.inf
-        )
+        return self.errors >= MOST_ERRORS or self.finished - self.errors >= (self.hypothesis.trials or math.inf)
 
     @property
     def parked(self) -> bool:
@@ -88,9 +86,7 @@ class Scheduler:
         return all(parse_condition(condition)(self._facts) for condition in item.when)
 
     def _prior(self, item: Weighted) -> float:
-        factors = (
-            factor for condition, factor in item.factors.items() if parse_condition(condition)(self._facts)
-        )
+        factors = (factor for condition, factor in item.factors.items() if parse_condition(condition)(self._facts))
         return max(item.prior * math.prod(factors), 1e-9)
 
     def choose(self, can_run: Callable[[Arm], bool]) -> Arm | None:
@@ -118,9 +114,7 @@ class Scheduler:
             parameter: self._pick(choice, seconds, 0.8 if arm.started else 0.0)
             for parameter, choice in hypothesis.choices.items()
         }
-        parameters = hypothesis.parameters | {
-            name: o.value for name, o in picked.items() if o.value is not None
-        }
+        parameters = hypothesis.parameters | {name: o.value for name, o in picked.items() if o.value is not None}
         options = {hypothesis.choices[parameter]: option.name for parameter, option in picked.items()}
         seconds *= math.prod(option.effort for option in picked.values())
         if hypothesis.size is not None:
@@ -140,8 +134,7 @@ class Scheduler:
         # Noise keeps the choices from turning in step, which would leave some combinations untried.
         cost = seconds or self.slice
         costs = {
-            name: cost * option.effort * self._random.uniform(1 - noise, 1 + noise)
-            for name, option in options.items()
+            name: cost * option.effort * self._random.uniform(1 - noise, 1 + noise) for name, option in options.items()
         }
         return options[bandit.most_owed(shares, costs)]
 
@@ -167,9 +160,7 @@ class Scheduler:
         for arm in self.arms:
             arm.fruitless = 0
 
-    def finish(
-        self, plan: Plan, ending: Outcome, gained: bool, seconds: float, solver_seconds: float
-    ) -> None:
+    def finish(self, plan: Plan, ending: Outcome, gained: bool, seconds: float, solver_seconds: float) -> None:
         arm, tuning = plan.arm, self._skill.tuning
         arm.finished += 1
         arm.fruitless = 0 if gained else arm.fruitless + 1
@@ -182,8 +173,5 @@ class Scheduler:
             if ending == "exhausted":
                 step = tuning.grow * min(max(math.log2(plan.seconds / (solver_seconds + 1e-9)), 0.5), 5)
             else:
-                step = (
-                    -(tuning.shrink_gained if gained else tuning.shrink)
-                    * max(1, seconds / plan.seconds) ** 0.5
-                )
+                step = -(tuning.shrink_gained if gained else tuning.shrink) * max(1, seconds / plan.seconds) ** 0.5
             self._sizes.adapt(*self._size_key(arm.hypothesis, plan.options), step)

@@ -15,9 +15,7 @@ from mipverify import InputError
 FORMAT = 1
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the skills inside the package, and a checkout beside it.
-SHIPPED = (
-    _PACKAGE / "shipped_skills" if (_PACKAGE / "shipped_skills").is_dir() else _PACKAGE.parent / "skills"
-)
+SHIPPED = _PACKAGE / "shipped_skills" if (_PACKAGE / "shipped_skills").is_dir() else _PACKAGE.parent / "skills"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,9 +133,7 @@ def _read(folder: Path) -> Skill:
         source="shipped" if folder == SHIPPED else str(folder),
         digest=hashlib.sha256(b"".join(texts)).hexdigest()[:12],
         tuning=make(Tuning, primal["tuning"]),
-        choices={
-            name: tuple(make(Option, o) for o in options) for name, options in primal["choices"].items()
-        },
+        choices={name: tuple(make(Option, o) for o in options) for name, options in primal["choices"].items()},
         hypotheses=tuple(make(Hypothesis, rule) for rule in (*dual["rules"], *primal["rules"])),
     )
     for hypothesis in skill.hypotheses:

@@ -68,9 +68,7 @@ class Problem:
     def matrix(self) -> Matrix:
         order, row_starts = group_by(self.rows, self.num_rows)
         by_row = row_starts, self.columns[order], self.values[order]
-        return Matrix(
-            self.starts, self.rows, self.values, *by_row, self.row_lower, self.row_upper, self.integer
-        )
+        return Matrix(self.starts, self.rows, self.values, *by_row, self.row_lower, self.row_upper, self.integer)
 
     @cached_property
     def objective_step(self) -> float:
@@ -145,9 +143,9 @@ class Problem:
             name: np.concatenate([getattr(self, name), np.asarray(tail, getattr(self, name).dtype)])
             for name, tail in tails.items()
         }
+        present: tuple[NDArray[Any], ...] = self.rows, self.columns, self.values
         rows, columns, values = (
-            np.concatenate([old, np.asarray(new, old.dtype)])
-            for old, new in zip((self.rows, self.columns, self.values), entries, strict=True)
+            np.concatenate([old, np.asarray(new, old.dtype)]) for old, new in zip(present, entries, strict=True)
         )
         order, starts = group_by(columns, len(grown.get("cost", self.cost)))
         return replace(self, starts=starts, rows=rows[order], values=values[order], **grown)
@@ -163,6 +161,10 @@ class Problem:
     @classmethod
     def from_arrays(cls, arrays: dict[str, Any]) -> "Problem":
         return cls(**{**arrays, "offset": float(arrays["offset"][0])})
+
+
+def violated_rows(excess: Floats) -> int:
+    return int(np.count_nonzero(np.abs(excess) > 1e-6))
 
 
 def is_whole(values: Floats) -> Flags:

@@ -146,9 +146,7 @@ def _linearise(problem: Problem) -> Problem:
             row_lower=np.full(len(needed), -np.inf),
             row_upper=sign * needed[side] + big_m * needed["value"],
         )
-    return replace(
-        problem, conditions=conditions[np.isfinite(conditions["lower"]) | np.isfinite(conditions["upper"])]
-    )
+    return replace(problem, conditions=conditions[np.isfinite(conditions["lower"]) | np.isfinite(conditions["upper"])])
 
 
 def _magnify_faint_rows(problem: Problem) -> Problem:
@@ -162,9 +160,7 @@ def _magnify_faint_rows(problem: Problem) -> Problem:
     np.minimum.at(smallest, problem.rows[faint], size[faint])
     np.maximum.at(largest, problem.rows, size)
     # Centre the row's magnitudes on 1. Powers of two scale exactly.
-    scale = np.where(
-        smallest < 1, np.exp2(np.ceil(np.log2(np.maximum((smallest * largest) ** -0.5, 1.0)))), 1.0
-    )
+    scale = np.where(smallest < 1, np.exp2(np.ceil(np.log2(np.maximum((smallest * largest) ** -0.5, 1.0)))), 1.0)
     conditions = problem.conditions.copy()
     conditions["lower"] *= scale[conditions["row"]]
     conditions["upper"] *= scale[conditions["row"]]

@@ -29,18 +29,14 @@ class _Standing:
 
 
 class Desk:
-    def __init__(
-        self, folder: Path, skill: Skill, rules: Rules, scheduler: Scheduler, ledger: Ledger
-    ) -> None:
+    def __init__(self, folder: Path, skill: Skill, rules: Rules, scheduler: Scheduler, ledger: Ledger) -> None:
         self._skill, self._rules, self._scheduler, self._ledger = skill, rules, scheduler, ledger
         self._names = {arm.name for arm in scheduler.arms}
         self._open: dict[str, _Standing] = {}
         self.folder, self.shelf = folder, folder.resolve() / "scratch"
         self.confined = confine.available()
 
-    def open(
-        self, model: Model, problem: Problem, pool: Pool, memory: int, files: Sequence[Proposal]
-    ) -> None:
+    def open(self, model: Model, problem: Problem, pool: Pool, memory: int, files: Sequence[Proposal]) -> None:
         """Ready the workers for proposals, and submit the user's. Each sandbox may use `memory` bytes."""
         self.shelf.mkdir()
         store_model(self.shelf, problem, model.column_names, model.row_names)
@@ -71,8 +67,7 @@ class Desk:
     def on_probation(self) -> bool:
         """Whether a proposal that can run has yet to show whether it works."""
         return any(
-            not standing.worked and self._scheduler.applies(standing.arm.hypothesis)
-            for standing in self._open.values()
+            not standing.worked and self._scheduler.applies(standing.arm.hypothesis) for standing in self._open.values()
         )
 
     def observe(self, event: Event) -> None:
@@ -90,9 +85,7 @@ class Desk:
             self._scheduler.arms.remove(arm)
             note = event.get("note", "")
             self._ledger.write("withdrawn", arm=name, outcome=outcome, note=note)
-            self._ledger.write(
-                "note", text=f"{name} is withdrawn ({outcome}): {' | '.join(note.splitlines())}"
-            )
+            self._ledger.write("note", text=f"{name} is withdrawn ({outcome}): {' | '.join(note.splitlines())}")
 
     def close(self) -> None:
         shutil.rmtree(self.shelf, ignore_errors=True)

@@ -90,8 +90,5 @@ def _unavoidable_excess(problem: Problem, lower: Floats, upper: Floats) -> Float
 def _violations(excess: Floats, row_names: Sequence[str]) -> str:
     rows = np.flatnonzero(np.abs(excess) > 1e-6)
     worst = rows[np.argsort(-np.abs(excess[rows]), kind="stable")[:ROWS_NAMED]]
-    named = (
-        f"{row_names[r]} (#{r}) too {'high' if excess[r] > 0 else 'low'} by {abs(excess[r]):.4g}"
-        for r in worst
-    )
+    named = (f"{row_names[r]} (#{r}) too {'high' if excess[r] > 0 else 'low'} by {abs(excess[r]):.4g}" for r in worst)
     return f"{len(rows)} rows are violated: {', '.join(named)}"

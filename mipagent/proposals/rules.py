@@ -42,6 +42,4 @@ def load_rules(skill: Skill) -> Rules:
         fields = yaml.load(path.read_bytes(), yaml.CSafeLoader)
         return Rules(**{name: Rules.__annotations__[name](value) for name, value in fields.items()})
     except (ValueError, TypeError, KeyError, AttributeError, yaml.YAMLError) as error:
-        raise InputError(
-            f"{path}: not usable: {type(error).__name__}: {' '.join(str(error).split())}"
-        ) from error
+        raise InputError(f"{path}: not usable: {type(error).__name__}: {' '.join(str(error).split())}") from error

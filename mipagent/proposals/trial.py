@@ -65,6 +65,4 @@ def _call(context: Context, code: str, least_seconds: float, **fields: Any) -> n
     limit = 2 * seconds + 0.5
     context.link.send("sandbox", pid=box.pid, grace=time.monotonic() - began + 2 * least_seconds + 0.5)
     relaxation = context.point("relaxation")
-    return box.call(
-        code=code, relaxation=relaxation, seed=context.seed(), seconds=seconds, limit=limit, **fields
-    )
+    return box.call(code=code, relaxation=relaxation, seed=context.seed(), seconds=seconds, limit=limit, **fields)

@@ -71,9 +71,7 @@ class Advice:
             return
         board, incumbent, bound = self._pool.board, self._knowledge.incumbent, self._knowledge.bounds.best
         points = {topic: board[topic]["x"] for topic in ("best", "relaxation", "near") if topic in board}
-        state = State(
-            elapsed=now, budget=self._options.budget, bound=bound if math.isfinite(bound) else None, **points
-        )
+        state = State(elapsed=now, budget=self._options.budget, bound=bound if math.isfinite(bound) else None, **points)
         self._llm.turn(state, incumbent.objective, incumbent.improved_at)
 
     def close(self) -> None:

@@ -58,9 +58,7 @@ class Bounds:
 
     def refute(self, objective: float) -> list[str]:
         """Withdraw, and return, the sources that a verified solution with this objective contradicts."""
-        wrong = {
-            source for source, bound in self._bounds.items() if bound > objective + 10 * tolerance(objective)
-        }
+        wrong = {source for source, bound in self._bounds.items() if bound > objective + 10 * tolerance(objective)}
         if objective < math.inf:
             wrong |= {source for source, (_, status) in self._claims.items() if status == "infeasible"}
         for source in wrong:

@@ -19,9 +19,7 @@ class Incumbent:
     a fifth of the time, and takes the latest.
     """
 
-    def __init__(
-        self, model: Model, space: Reduction, path: Path, ledger: Ledger, clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, model: Model, space: Reduction, path: Path, ledger: Ledger, clock: Callable[[], float]) -> None:
         self._model, self._space, self._path, self._ledger, self._clock = model, space, path, ledger, clock
         self._unsaved: tuple[Floats, dict[str, Any]] | None = None
         self._next_save = 0.0
@@ -56,9 +54,7 @@ class Incumbent:
             verdicts.append(check(self._model, assign(self._model, read_solution(draft)).x))
             return verdicts[0].feasible
 
-        if not replace_atomically(
-            self._path, format_solution(self._model, self._space.lift(x)).encode(), holds
-        ):
+        if not replace_atomically(self._path, format_solution(self._model, self._space.lift(x)).encode(), holds):
             self._ledger.write("note", text="a solution failed its check when read back, and was dropped")
             self.leading = self.objective
             return None

@@ -45,9 +45,7 @@ class Knowledge:
         return (-value if self._model.maximize else value) + 0.0 if math.isfinite(value) else None
 
     def names(self) -> Message:
-        return Message(
-            "names", {"text": np.frombuffer("\n".join(self._model.column_names).encode(), np.uint8)}
-        )
+        return Message("names", {"text": np.frombuffer("\n".join(self._model.column_names).encode(), np.uint8)})
 
     def note_kernels(self) -> None:
         for module in MODULES:
@@ -99,9 +97,7 @@ class Knowledge:
         for source in bounds.refute(incumbent.objective):
             self._ledger.write("note", text=f"{source} is contradicted by a verified solution, and withdrawn")
         bound = min(bounds.best, incumbent.objective) if bounds.best > -math.inf else -math.inf
-        if bound != self._logged_bound and (
-            final or now >= self._next_bound_log or bound < self._logged_bound
-        ):
+        if bound != self._logged_bound and (final or now >= self._next_bound_log or bound < self._logged_bound):
             self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source)
             self._logged_bound, self._next_bound_log = bound, now + 0.2 + 0.005 * now
         self._facts.doubt = bounds.in_doubt

@@ -138,9 +138,8 @@ class Loop:
         for trial in list(self._trials.open.values()):
             if trial.overdue:
                 self._end(trial, "timeout", note="stopped far past its time limit", dismiss=True)
-            elif trial.plan.seconds is None and not self._scheduler.applies(trial.plan.arm.hypothesis):
-                if trial.paused:
-                    self._end(trial, "no_improvement", note="no longer needed", dismiss=True)
+            elif trial.paused and not self._scheduler.applies(trial.plan.arm.hypothesis):
+                self._end(trial, "no_improvement", note="no longer needed", dismiss=True)
         if worker := self._memory.offender(self._clock(), self._pool.workers):
             if worker in self._trials.open:
                 self._end(self._trials.open[worker], "error", note="over the memory limit", dismiss=True)

@@ -12,6 +12,7 @@ from mipagent.ledger import Event, Ledger
 from mipagent.planner.facts import Facts, measure
 from mipagent.planner.scheduler import Scheduler
 from mipagent.planner.skill import Skill, load_skill
+from mipagent.problem.problem import violated_rows
 from mipagent.problem.reduction import Reduction
 from mipagent.problem.reformulate import reformulate
 from mipagent.run import interrupts
@@ -37,9 +38,7 @@ class Display(Protocol):
     def turn(self, now: float, result: Result, trying: list[str]) -> None: ...
 
 
-def solve(
-    path: Path, options: Options, launcher: Launcher, began: float, display: Display
-) -> tuple[Result, Path]:
+def solve(path: Path, options: Options, launcher: Launcher, began: float, display: Display) -> tuple[Result, Path]:
     """Returns the result and the run folder. `began` is the `time.monotonic()` from which the budget counts."""
     refuse_used(options.out)
     skill = load_skill(options.skills)
@@ -51,9 +50,7 @@ def solve(
             start = read_start(options.start, model) if options.start else None
             space = reformulate(model)
     except interrupts.OutOfTime:
-        raise InputError(
-            f"{path}: reading it takes more than the whole budget of {options.budget:g} s"
-        ) from None
+        raise InputError(f"{path}: reading it takes more than the whole budget of {options.budget:g} s") from None
     folder = create_folder(options.out, path)
     display.say(
         f"{path.name}: {model.num_columns} columns ({model.integer.sum()} integer), {model.num_rows} rows, "
@@ -91,9 +88,7 @@ def solve(
         contextlib.closing(Pool(launcher, space.problem)) as pool,
     ):
         ledger.write("frozen", maximize=model.maximize, **frozen)
-        loop, knowledge, scheduler = _assemble(
-            model, space, start, skill, folder, pool, ledger, options, clock
-        )
+        loop, knowledge, scheduler = _assemble(model, space, start, skill, folder, pool, ledger, options, clock)
         loop.hand_out_cores()
         freeze(folder, path, model, skill, options, planner=planner, **frozen)
         if advice:
@@ -147,7 +142,7 @@ def _begin_from(start: Start, space: Reduction, knowledge: Knowledge, pool: Pool
                 return
     x = space.problem.snap(x)
     pool.post("start", x=x, given=np.pad(start.given, (0, len(x) - len(start.given))))
-    pool.post("near", x=x, violated=int(np.count_nonzero(np.abs(space.problem.excess(x)) > 1e-6)))
+    pool.post("near", x=x, violated=violated_rows(space.problem.excess(x)))
     facts.start = facts.near = True
 
 

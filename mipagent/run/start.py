@@ -27,15 +27,11 @@ def read_start(path: Path, model: Model) -> Start:
         name = model.column_names[int(np.argmin(np.isfinite(matched.x)))]
         raise InputError(f"{path}: the value of {name} is not a finite number")
     if matched.unknown and not matched.given.any():
-        raise InputError(
-            f"{path}: none of its names is a column of the model (the first is {matched.unknown[0]})"
-        )
+        raise InputError(f"{path}: none of its names is a column of the model (the first is {matched.unknown[0]})")
     verdict, notes = check(model, matched.x), []
     given = matched.given | solution.sparse
     if matched.unknown:
-        notes.append(
-            f"{len(matched.unknown)} of the start's names are not in the model; the rest carry over by name"
-        )
+        notes.append(f"{len(matched.unknown)} of the start's names are not in the model; the rest carry over by name")
     if not verdict.feasible and not given.all():
         notes.append(f"the start leaves {np.count_nonzero(~given)} columns open, and will be completed")
     elif not verdict.feasible:
@@ -43,6 +39,6 @@ def read_start(path: Path, model: Model) -> Start:
         notes.append(
             f"the start is infeasible ({worst.kind} {worst.name}, by {worst.amount:.3g}), and will be repaired"
         )
-    if notes and all(re.fullmatch(r"[A-Za-z_]{1,2}\d+", name) for name in solution.values):
+    if solution.values and all(re.fullmatch(r"[A-Za-z_]{1,2}\d+", name) for name in solution.values):
         notes.append("the start's names are only positions, which may mean other things in a changed model")
     return Start(matched.x, given, verdict.objective if verdict.feasible else None, tuple(notes))

@@ -72,9 +72,9 @@ class Trials:
     def fill(self, origin: float, may_hire: bool) -> list[Trial]:
         """Hand out every core that is free or whose slice is over. Returns the trials that are new."""
         yielding = [trial for trial in self.running if trial.seconds >= trial.slice_ends]
-        for trial in yielding:
-            trial.paused = True
-        started = []
+        for rival in yielding:
+            rival.paused = True
+        started: list[Trial] = []
         while len(self.running) < self._threads:
             arm = self._scheduler.choose(lambda arm: self._can_run(arm, may_hire))
             if arm is None:

@@ -40,9 +40,7 @@ class Guest:
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == FILE]
             lines = [f"line {frame.lineno}, in {frame.name}: {frame.line}" for frame in frames[-4:]]
             late = isinstance(error, OutOfTime)
-            cause = (
-                f"still running after {call['limit']:.2g} s" if late else f"{type(error).__name__}: {error}"
-            )
+            cause = f"still running after {call['limit']:.2g} s" if late else f"{type(error).__name__}: {error}"
             return Message("timeout" if late else "error", {"note": "\n".join([*lines, cause])})
 
     def _run(self, call: Message) -> np.ndarray | None:
@@ -53,9 +51,7 @@ class Guest:
             self._loaded[code] = scope, {}
         scope, memory = self._loaded[code]
         x, relaxation = (None if call[name] is None else call[name].copy() for name in ("x", "relaxation"))
-        trial = Trial(
-            x, relaxation, call["size"], np.random.default_rng(call["seed"]), memory, call["seconds"]
-        )
+        trial = Trial(x, relaxation, call["size"], np.random.default_rng(call["seed"]), memory, call["seconds"])
         value = scope[kind](self._model, trial)
         if kind == "reduction" and value is not None:
             submodel, lift = value

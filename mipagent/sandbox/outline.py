@@ -37,10 +37,7 @@ def load_outline(shelf: Path, problem: Problem, names: Callable[[], tuple[list[s
             name: Members(found[f"columns {name}"], found[f"indices {name}"], keys)
             for name, keys in found["families"].items()
         },
-        {
-            name: Grouping(labels=found[f"labels {name}"], **fields)
-            for name, fields in found["groupings"].items()
-        },
+        {name: Grouping(labels=found[f"labels {name}"], **fields) for name, fields in found["groupings"].items()},
         _named("V", found["column_types"], COLUMN_TYPES),
         _named("R", found["row_types"], ROW_TYPES),
     )

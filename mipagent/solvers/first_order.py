@@ -22,15 +22,11 @@ class FirstOrder:
         row_scale, column_scale = np.ones(problem.num_rows), np.ones(problem.num_columns)
         # Passes of the 2-norm equilibrate; the last, of the 1-norm, bounds the matrix norm by 1 (Pock, Chambolle).
         for power in (2, 2, 1):
-            rows, columns = (
-                _inverse_root(add(size**power), power) for add in (problem.row_sums, problem.column_sums)
-            )
+            rows, columns = (_inverse_root(add(size**power), power) for add in (problem.row_sums, problem.column_sums))
             size = size * rows[problem.rows] * columns[problem.columns]
             row_scale, column_scale = row_scale * rows, column_scale * columns
         sides = problem.row_lower * row_scale, problem.row_upper * row_scale
-        scaled = replace(
-            problem, values=np.copysign(size, problem.values), row_lower=sides[0], row_upper=sides[1]
-        )
+        scaled = replace(problem, values=np.copysign(size, problem.values), row_lower=sides[0], row_upper=sides[1])
         self._scaled = scaled
         self._scale = column_scale
         self._iterations = iterations
@@ -38,9 +34,7 @@ class FirstOrder:
         n, m = problem.num_columns, problem.num_rows
         self._state = Iterate(*(np.zeros(length) for length in (n, n, n, n, m, n, m, n, m, n)))
         finite_sides = np.maximum(*(np.abs(np.where(np.isfinite(side), side, 0.0)) for side in sides))
-        self._weight = float(
-            (1 + np.linalg.norm(problem.cost * column_scale)) / (1 + np.linalg.norm(finite_sides))
-        )
+        self._weight = float((1 + np.linalg.norm(problem.cost * column_scale)) / (1 + np.linalg.norm(finite_sides)))
         self._root: tuple[Floats, Floats, float] | None = None
         self._at_root = True
 

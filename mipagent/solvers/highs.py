@@ -32,10 +32,7 @@ def _load(problem: Problem, options: Mapping[str, Any]) -> Any:
     sizes = p.num_columns, p.num_rows, len(p.values)
     form = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize), p.offset
     vectors = p.cost, p.lower, p.upper, p.row_lower, p.row_upper
-    if (
-        highs.passModel(*sizes, *form, *vectors, p.starts, p.rows, p.values, p.integer)
-        == highspy.HighsStatus.kError
-    ):
+    if highs.passModel(*sizes, *form, *vectors, p.starts, p.rows, p.values, p.integer) == highspy.HighsStatus.kError:
         raise ValueError("HiGHS does not accept the problem")
     return highs
 
@@ -74,9 +71,7 @@ def solve(request: Request, listener: Listener) -> Answer:
 
 
 def _subscribe(highs: Any, listener: Listener) -> None:
-    highs.cbMipImprovingSolution.subscribe(
-        lambda event: listener.on_solution(np.array(event.data_out.mip_solution))
-    )
+    highs.cbMipImprovingSolution.subscribe(lambda event: listener.on_solution(np.array(event.data_out.mip_solution)))
     if on_bound := listener.on_bound:
         highs.cbMipInterrupt.subscribe(lambda event: on_bound(event.data_out.mip_dual_bound))
     if newer := listener.newer:
@@ -109,9 +104,7 @@ class Simplex:
         self._lower, self._upper, self._cost = lower.copy(), upper.copy(), cost
         if self._root is not None:
             # New costs leave the basis primal feasible, and new bounds leave it dual feasible.
-            _configure(
-                highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1}
-            )
+            _configure(highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1})
             highs.run()
         else:
             self._solve_root()
@@ -120,9 +113,7 @@ class Simplex:
         if self._root is None:
             self._root = highs.getBasis()
         solution = highs.getSolution()
-        return LpPoint(
-            np.array(solution.col_value), lambda: (np.array(solution.col_dual), highs.getObjectiveValue())
-        )
+        return LpPoint(np.array(solution.col_value), lambda: (np.array(solution.col_dual), highs.getObjectiveValue()))
 
     def _solve_root(self) -> None:
         highs, end = self._highs, time.process_time() + self._simplex_seconds
@@ -150,9 +141,7 @@ def presolve(problem: Problem, options: Mapping[str, Any]) -> Reduction:
         return identity(problem)
     lp = highs.getPresolvedLp()
     matrix = lp.a_matrix_
-    integer = np.array(
-        [kind == highspy.HighsVarType.kInteger for kind in lp.integrality_] or [False] * lp.num_col_
-    )
+    integer = np.array([kind == highspy.HighsVarType.kInteger for kind in lp.integrality_] or [False] * lp.num_col_)
     smaller = replace(
         problem,
         cost=np.array(lp.col_cost_),

@@ -42,9 +42,7 @@ def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
     cost_scale, cost_exact = _scales(cost, reach, np.zeros(len(cost), np.int32), 1)
 
     def side(sides: Floats, rows: Ints | slice, sign: int) -> Floats:
-        return sign * np.floor(
-            np.clip(sign * sides * scale[rows] + slack[rows], -2 * LARGEST_SUM, 2 * LARGEST_SUM)
-        )
+        return sign * np.floor(np.clip(sign * sides * scale[rows] + slack[rows], -2 * LARGEST_SUM, 2 * LARGEST_SUM))
 
     conditions = problem.conditions.copy()
     conditions["lower"] = side(conditions["lower"], conditions["row"], -1)
@@ -60,9 +58,7 @@ def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
         conditions=conditions,
     )
     same_domains = problem.integer.all() and (lower == problem.lower).all() and (upper == problem.upper).all()
-    return IntegerForm(
-        whole, grid, float(cost_scale[0]), bool(same_domains and rows_exact.all() and cost_exact[0])
-    )
+    return IntegerForm(whole, grid, float(cost_scale[0]), bool(same_domains and rows_exact.all() and cost_exact[0]))
 
 
 def _grid(problem: Problem, hint: Floats | None) -> Floats:

@@ -36,9 +36,7 @@ class Propagator:
         )
         propagation.initialise(problem.matrix, self.domain)
         self.domain.counts[TRAIL] = 0
-        self._root = {
-            name: array.copy() for name, array in self.domain._asdict().items() if "trail" not in name
-        }
+        self._root = {name: array.copy() for name, array in self.domain._asdict().items() if "trail" not in name}
         self.lower, self.upper = self.domain.lower, self.domain.upper
 
     def reset(self) -> None:

@@ -38,17 +38,13 @@ def _build(problem: Problem) -> tuple[Any, list[Any]]:
         span = slice(starts[row], starts[row + 1])
         return Expr(dict(zip(members[span], values[span], strict=True)))
 
-    for row, (lower, upper) in enumerate(
-        zip(problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True)
-    ):
+    for row, (lower, upper) in enumerate(zip(problem.row_lower.tolist(), problem.row_upper.tolist(), strict=True)):
         if lower > -math.inf or upper < math.inf:
             scip.addCons(ExprCons(row_sum(row), max(lower, -1e20), min(upper, 1e20)))
     for row, column, value, lower, upper in problem.conditions.tolist():
         for sign, side in ((1, upper), (-1, lower)):
             if math.isfinite(side):
-                scip.addConsIndicator(
-                    sign * row_sum(row) <= sign * side, variables[column], activeone=bool(value)
-                )
+                scip.addConsIndicator(sign * row_sum(row) <= sign * side, variables[column], activeone=bool(value))
     return scip, variables
 
 
@@ -75,9 +71,7 @@ class _Inbox(pyscipopt.Heur):
 
     def heurexec(self, heurtiming: Any, nodeinfeasible: bool) -> dict[str, Any]:
         x = self.newer()
-        stored = x is not None and self.model.trySol(
-            _solution(self.model, self.variables, x), printreason=False
-        )
+        stored = x is not None and self.model.trySol(_solution(self.model, self.variables, x), printreason=False)
         return {"result": pyscipopt.SCIP_RESULT.FOUNDSOL if stored else pyscipopt.SCIP_RESULT.DIDNOTFIND}
 
 
@@ -107,9 +101,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     )
     if listener.newer:
         timing = pyscipopt.SCIP_HEURTIMING.BEFORENODE | pyscipopt.SCIP_HEURTIMING.DURINGLPLOOP
-        scip.includeHeur(
-            _Inbox(variables, listener.newer), "inbox", "outside solutions", "Y", 10**7, timingmask=timing
-        )
+        scip.includeHeur(_Inbox(variables, listener.newer), "inbox", "outside solutions", "Y", 10**7, timingmask=timing)
     scip.optimize()
     solving = False
     status = _STATUS.get(scip.getStatus(), "stopped")

@@ -30,8 +30,7 @@ def match_slots(families: list[NamedColumns], pairs: Pairs, num_columns: int) ->
 def _can_merge(some: list[Slot], others: list[Slot]) -> bool:
     """Two positions of one family are one set only if they have nearly the same keys, as arcs do."""
     return all(
-        len(np.intersect1d(one.keys, other.keys, assume_unique=True))
-        >= 0.7 * max(len(one.keys), len(other.keys))
+        len(np.intersect1d(one.keys, other.keys, assume_unique=True)) >= 0.7 * max(len(one.keys), len(other.keys))
         for one, other in product(some, others)
         if one.family == other.family
     )

@@ -72,9 +72,7 @@ def _rate(candidate: Candidate, pairs: Pairs, decisions: Indices) -> Rated | Non
     variety = min(1.0, np.log(sizes.sum() ** 2 / np.square(sizes).sum()) / np.log(8))
     merit = candidate.trust * coverage * variety * (inside + 0.25 * ordered)
     keys = map(str, range(len(used))) if candidate.keys is None else map(candidate.keys.__getitem__, used)
-    grouping = Grouping(
-        candidate.name, candidate.source, labels.astype(np.int32), tuple(keys), ordered, inside
-    )
+    grouping = Grouping(candidate.name, candidate.source, labels.astype(np.int32), tuple(keys), ordered, inside)
     return Rated(merit, grouping)
 
 

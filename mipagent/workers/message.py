@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.lib.format import descr_to_dtype, dtype_to_descr
+from numpy.lib.format import dtype_to_descr
 
 PREFIX = struct.Struct("<QQ")
 
@@ -51,6 +51,6 @@ def decode(frame: Any) -> Message:
     body = PREFIX.size + PREFIX.unpack_from(frame)[0]
     kind, fields, layout = json.loads(frame[PREFIX.size : body])
     for name, descr, shape, offset in layout:
-        dtype = descr_to_dtype(descr if isinstance(descr, str) else [tuple(part) for part in descr])
+        dtype = np.dtype(descr if isinstance(descr, str) else [tuple(part) for part in descr])
         fields[name] = np.frombuffer(frame, dtype, int(np.prod(shape)), body + offset).reshape(shape)
     return Message(kind, fields)

@@ -91,9 +91,7 @@ class _Watcher:
 @pytest.fixture
 def run(model_path, idle_skills, tmp_path):
     def run(until=None, out="run", **given):
-        options = Options(
-            budget=60, threads=1, memory=4 << 30, out=tmp_path / out, skills=idle_skills, **given
-        )
+        options = Options(budget=60, threads=1, memory=4 << 30, out=tmp_path / out, skills=idle_skills, **given)
         watcher = _Watcher(until)
         with contextlib.closing(Launcher()) as launcher:
             watcher.result, watcher.folder = solve(model_path, options, launcher, time.monotonic(), watcher)

@@ -98,9 +98,7 @@ def test_a_window_is_whole_consecutive_groups_and_reaches_both_ends(view):
 
 
 def test_the_llm_is_asked_at_the_start_on_a_change_and_on_a_stall():
-    timing = Timing(
-        replace(load_rules(load_skill(SHIPPED)), first_call=1, pause=3, stall_seconds=5, change=0.05)
-    )
+    timing = Timing(replace(load_rules(load_skill(SHIPPED)), first_call=1, pause=3, stall_seconds=5, change=0.05))
     assert [timing.reason(now, math.inf, 0) for now in (0.5, 1)] == [None, "start"]
     timing.asked(math.inf)
     timing.answered(2, usable=True)

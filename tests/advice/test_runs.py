@@ -37,9 +37,7 @@ def operator(folder, name, code):
 
 
 @sandboxed
-def test_questions_repairs_and_a_second_hypothesis_lead_to_the_optimum_and_replay(
-    server, run, tmp_path, model_path
-):
+def test_questions_repairs_and_a_second_hypothesis_lead_to_the_optimum_and_replay(server, run, tmp_path, model_path):
     question = json.dumps({"questions": [{"about": "rows", "match": "load(2)"}], "hypothesis": None})
     texts = [question, answer("def construction(model, trial): return 1 / 0"), answer(OVERLOADED, trials=1)]
     server.script = [reply(text) for text in (*texts, answer(IN_BLOCKS, trials=1))]
@@ -152,8 +150,7 @@ def test_a_run_is_told_by_log_and_becomes_a_case_only_when_asked(run, tmp_path, 
     assert closest([other, case], features(read_model(model_path)), 1) == [case]
     assert closest([case, other], features(generate("lot-sizing", "medium", 1)), 1) == [other]
     prompts = (
-        CliRunner().invoke(inspect.command, [str(model_path), "--prompt", flag])
-        for flag in ("--cases", "--no-cases")
+        CliRunner().invoke(inspect.command, [str(model_path), "--prompt", flag]) for flag in ("--cases", "--no-cases")
     )
     assert ["Fill up." in prompt.output for prompt in prompts] == [True, False]
 
@@ -172,9 +169,7 @@ def test_a_key_alone_sends_nothing_and_imports_nothing(server, model_path, idle_
     )
     assert (tmp_path / "run" / "result.json").exists() and "mipagent.run.loop" in done.stderr
     assert not [
-        name
-        for name in ("mipagent.llm", "mipagent.proposals", "mipagent.sandbox", "openai")
-        if name in done.stderr
+        name for name in ("mipagent.llm", "mipagent.proposals", "mipagent.sandbox", "openai") if name in done.stderr
     ]
     assert server.requests == []
 
@@ -184,9 +179,7 @@ def test_only_the_bench_arm_with_the_llm_asks_one(model_path, tmp_path, monkeypa
     monkeypatch.setattr("mipagent.bench.agent.run_confined", lambda arguments, *_: commands.append(arguments))
     monkeypatch.setenv("MIPAGENT_LLM", f"replay:{tmp_path}/{{model}}")
     (tmp_path / "jobs.lp").mkdir()
-    done = CliRunner().invoke(
-        bench.command, [str(model_path), "--arms=agent,agent-llm", f"--out={tmp_path / 'out'}"]
-    )
+    done = CliRunner().invoke(bench.command, [str(model_path), "--arms=agent,agent-llm", f"--out={tmp_path / 'out'}"])
     assert done.exit_code == 0
     given = [solve.command.make_context("solve", each[each.index("solve") + 1 :]).params for each in commands]
     assert [(each["llm"], each["cases"]) for each in given] == [

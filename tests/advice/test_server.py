@@ -80,9 +80,7 @@ def test_an_older_server_is_asked_in_plainer_terms_from_then_on(server, tmp_path
     assert asked == [(True, False), (False, False), (False, True), (False, True)]
 
 
-@pytest.mark.parametrize(
-    ("status", "said"), [(401, "refuses the key"), (404, "no such model"), (307, "not take")]
-)
+@pytest.mark.parametrize(("status", "said"), [(401, "refuses the key"), (404, "no such model"), (307, "not take")])
 def test_a_wrong_key_or_name_or_a_redirection_ends_it_at_once(server, tmp_path, status, said):
     server.script = [refusal(status, f"bad key {KEY}", location="/elsewhere")]
     with pytest.raises(Closed, match=said):

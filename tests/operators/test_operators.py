@@ -58,10 +58,7 @@ class Desk:
 @pytest.mark.parametrize(
     ("operator", "parameters"),
     [
-        *(
-            ("construct", {"wish": wish, "attempts": 5, **MENDING})
-            for wish in ("loosest", "greedy", "cheapest")
-        ),
+        *(("construct", {"wish": wish, "attempts": 5, **MENDING}) for wish in ("loosest", "greedy", "cheapest")),
         ("construct", {"wish": "loosest", "attempts": 5, "presolve": {}, **MENDING}),
         ("local_search", {"style": STYLE, "from_near": 0}),
         ("round_relaxation", {"lp": SIMPLEX, **MENDING}),
@@ -76,9 +73,7 @@ def test_a_first_solution_comes_from(operator, parameters):
     assert desk.best < math.inf
 
 
-@pytest.mark.parametrize(
-    "neighborhood", sorted(set(NEIGHBORHOODS) - {"start", "violation", "relaxation_enforced"})
-)
+@pytest.mark.parametrize("neighborhood", sorted(set(NEIGHBORHOODS) - {"start", "violation", "relaxation_enforced"}))
 def test_a_poor_solution_improves_in_the_neighborhood(neighborhood):
     desk = Desk().with_poor_solution()
     before = desk.best
@@ -131,7 +126,5 @@ def test_relax_and_fix_follows_the_detected_weeks():
     desk = Desk("lot-sizing", "small")
     desk.run("find_structure")
     engine = {"solver": "highs", "options": {"mip_max_nodes": 1, "mip_rel_gap": 0.05}}
-    desk.run(
-        "relax_and_fix", engine=engine, grouping=desk.notices["groupings"]["ordered"].index(True), stages=4
-    )
+    desk.run("relax_and_fix", engine=engine, grouping=desk.notices["groupings"]["ordered"].index(True), stages=4)
     assert desk.best < math.inf

@@ -56,10 +56,7 @@ def test_a_reserve_keeps_time_for_an_arm_that_earns_nothing():
 
 def test_a_fruitless_arm_is_parked_unless_nothing_else_can_run():
     assert (
-        _play(_scheduler({"name": "a", "patience": 3}, {"name": "b", "patience": 999}), 50, lambda *_: False)[
-            "a"
-        ]
-        == 3
+        _play(_scheduler({"name": "a", "patience": 3}, {"name": "b", "patience": 999}), 50, lambda *_: False)["a"] == 3
     )
     assert _play(_scheduler({"name": "a", "patience": 3}), 50, lambda *_: False)["a"] == 50
 
@@ -96,9 +93,7 @@ def store(tmp_path):
 def test_the_shipped_skill_is_valid_and_calls_its_operators_rightly(store):
     skill = load_skill(store)
     assert skill.digest == load_skill().digest
-    rules = [rule for rule in skill.hypotheses if not rule.each] + grouping_hypotheses(
-        skill, ["t"], [5], [True]
-    )
+    rules = [rule for rule in skill.hypotheses if not rule.each] + grouping_hypotheses(skill, ["t"], [5], [True])
     assert len({rule.name for rule in rules}) == len(rules)
     for rule in rules:
         chosen = {name: None for name, choice in rule.choices.items() if skill.choices[choice][0].value}

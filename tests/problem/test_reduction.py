@@ -9,9 +9,7 @@ from tests.small_problems import dense_problem, random_problem, solutions
 def test_restriction_has_exactly_the_solutions_that_agree_with_the_fixings(seed):
     problem, planted = random_problem(seed)
     fixed = np.arange(6) % 2 == seed % 2
-    space = restrict(
-        problem, np.where(fixed, planted, problem.lower), np.where(fixed, planted, problem.upper)
-    )
+    space = restrict(problem, np.where(fixed, planted, problem.lower), np.where(fixed, planted, problem.upper))
     lifted = {tuple(space.lift(y)): space.problem.objective(y) for y in solutions(space.problem)}
     expected = {tuple(x): problem.objective(x) for x in solutions(problem) if (x == planted)[fixed].all()}
     assert lifted == expected

@@ -35,9 +35,7 @@ class Running:
 
     def trials(self, outcome=None):
         events = read_events(self.folder / "trials.jsonl")
-        return [
-            event for event in events if event["event"] == "trial" and outcome in (None, event["outcome"])
-        ]
+        return [event for event in events if event["event"] == "trial" and outcome in (None, event["outcome"])]
 
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)

@@ -3,6 +3,7 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from mipverify import read_model, read_solution, verify
@@ -13,9 +14,7 @@ KNAPSACK = "Maximize\n 5 a + 4 b + 3 c + 7\nSubject To\n weight: 2 a + 3 b + c <
 def test_a_run_folder_holds_the_model_a_verified_solution_and_the_story(solve):
     run = solve(KNAPSACK, "--json", "--seed", 3)
     printed, manifest = json.loads(run.stdout), json.loads((run.folder / "manifest.json").read_text())
-    headline = [
-        printed[key] for key in ("status", "objective", "dual_bound", "gap", "bound_evidence", "stop_reason")
-    ]
+    headline = [printed[key] for key in ("status", "objective", "dual_bound", "gap", "bound_evidence", "stop_reason")]
     assert headline == ["optimal", 16, 16, 0, "numerical", "proof"]
     assert printed == {**run.result, "folder": str(run.folder)}
     assert (run.folder / manifest["model"]["file"]).read_text() == KNAPSACK
@@ -26,9 +25,7 @@ def test_a_run_folder_holds_the_model_a_verified_solution_and_the_story(solve):
         "v0",
     )
     assert verify(run.folder / manifest["model"]["file"], run.folder / "best.sol").objective == 16
-    assert {trial["arm"] for trial in run.events("trial")} == {
-        stated["arm"] for stated in run.events("hypothesis")
-    }
+    assert {trial["arm"] for trial in run.events("trial")} == {stated["arm"] for stated in run.events("hypothesis")}
     assert "built-in planner, skill v0" in run.stderr
 
 
@@ -52,9 +49,13 @@ def test_one_thread_runs_one_trial_at_a_time(solve, hard_model):
     assert 0 < sum(trial["seconds"] for trial in run.events("trial")) <= run.result["seconds"]
 
 
-def test_no_solution_is_exit_status_1(solve, hard_model):
-    run = solve(hard_model, "--memory", "1M", budget="1ms")
-    assert run.status in (1, 2)
+def test_no_solution_is_exit_status_1(solve):
+    """A market split model (Cornuejols and Dawande, 1999) of a size that no solver settles."""
+    weights = np.random.default_rng(0).integers(1, 1000, (8, 70))
+    rows = (" + ".join(f"{w} x{j}" for j, w in enumerate(row)) + f" = {row.sum() // 2}" for row in weights)
+    names = " ".join(f"x{j}" for j in range(70))
+    run = solve("\n ".join(["Minimize\n x0\nSubject To", *rows]) + f"\nBinary\n {names}\nEnd\n", budget="2s")
+    assert (run.status, run.result["status"], run.result["objective"], run.result["gap"]) == (1, "unknown", None, None)
     assert not (run.folder / "best.sol").exists()
 
 

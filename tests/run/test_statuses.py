@@ -6,9 +6,7 @@ import pytest
 from mipverify import verify
 
 FORMATS = Path(__file__).parents[3] / "shared" / "formats"
-EXPECTED = (
-    list(csv.DictReader((FORMATS / "expected.csv").read_text().splitlines())) if FORMATS.is_dir() else []
-)
+EXPECTED = list(csv.DictReader((FORMATS / "expected.csv").read_text().splitlines())) if FORMATS.is_dir() else []
 EDGES = {
     "no integers": ("Maximize\n x + y + 5\nSubject To\n 2 x + 4 y <= 3\n", "optimal", 6.5),
     "no rows": ("Minimize\n x - y\nSubject To\nBounds\n y <= 2.5\nGeneral\n y\n", "optimal", -2),
@@ -72,9 +70,7 @@ def test_an_edge_model_gets_its_status(solve, case):
     text, status, objective = EDGES[case]
     run = solve(text + "End\n", budget="10s")
     assert (run.status, run.result["status"]) == (0, status)
-    assert run.result["objective"] == (
-        None if objective is None else pytest.approx(objective, rel=1e-6, abs=0)
-    )
+    assert run.result["objective"] == (None if objective is None else pytest.approx(objective, rel=1e-6, abs=0))
 
 
 @pytest.mark.parametrize("row", EXPECTED, ids=lambda row: row["file"])

@@ -25,9 +25,7 @@ def matrix(model: Model) -> scipy.sparse.csc_array:
 def differences(ours: Model, theirs: Model) -> list[str]:
     """The fields in which two models differ."""
     different = [key for key in _ARRAYS if not np.array_equal(getattr(ours, key), getattr(theirs, key))]
-    different += [
-        k for k in ("maximize", "offset", "indicators", "sos") if getattr(ours, k) != getattr(theirs, k)
-    ]
+    different += [k for k in ("maximize", "offset", "indicators", "sos") if getattr(ours, k) != getattr(theirs, k)]
     different += [k for k in ("column_names", "row_names") if [*getattr(ours, k)] != [*getattr(theirs, k)]]
     if matrix(ours).shape != matrix(theirs).shape or (matrix(ours) != matrix(theirs)).nnz:
         different.append("matrix")

@@ -110,9 +110,7 @@ def test_mutated_solutions_are_rejected_exactly_when_rationals_say_so(write, see
     model = write("m.lp", f"min\nst\n{body}\ngeneral\n x0 x1 x2\nend")
     for _ in range(4):
         x = list(point)
-        x[rng.randrange(6)] += rng.choice([-1, 1]) * Fraction(
-            rng.choice([0, 37, 371]), 10 ** rng.randint(0, 12)
-        )
+        x[rng.randrange(6)] += rng.choice([-1, 1]) * Fraction(rng.choice([0, 37, 371]), 10 ** rng.randint(0, 12))
         rounded = [round(value) for value in x[:3]] + x[3:]
         worst = max(
             *(abs(a - b) for a, b in zip(x, rounded, strict=True)),

@@ -103,9 +103,7 @@ def test_unlabelled_rows_get_names_that_are_free(read):
 
 
 def test_columns_may_be_named_like_sections(read):
-    model = read(
-        "min\n o: st + end + bin\nst\n end - st >= 1\nbounds\n end free\n bin <= 4\ngen\n bin\n end\nend"
-    )
+    model = read("min\n o: st + end + bin\nst\n end - st >= 1\nbounds\n end free\n bin <= 4\ngen\n bin\n end\nend")
     assert dict(zip(model.column_names, model.integer, strict=True)) == {"st": 0, "end": 1, "bin": 1}
     assert (model.num_rows, model.lower[1], model.upper[2]) == (1, -inf, 4)
 

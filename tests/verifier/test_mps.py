@@ -56,9 +56,7 @@ def test_bound_types(write, set_name, bound, domain):
     assert (model.lower[0], model.upper[0], model.integer[0], model.semi[0]) == domain
 
 
-@pytest.mark.parametrize(
-    ("bound", "domain"), [("", (0, 1)), (" LO b x 2", (2, inf)), (" MI b x", (-inf, inf))]
-)
+@pytest.mark.parametrize(("bound", "domain"), [("", (0, 1)), (" LO b x 2", (2, inf)), (" MI b x", (-inf, inf))])
 def test_a_marked_column_is_binary_only_without_bounds(write, bound, domain):
     columns = " m 'MARKER' 'INTORG'\n x r 1\n m 'MARKER' 'INTEND'"
     model = read_model(write("m.mps", tiny(columns=columns, tail="BOUNDS\n" + bound)))

@@ -38,9 +38,7 @@ def random_model(seed):
     for j in range(rng.randint(1, 25)):
         integer = rng.random() < 0.5
         low, high = sorted(rng.sample(range(-9, 10), 2) if integer else [number(), number()])
-        bounds = rng.choice(
-            [(0, inf), (0, 1), (low, high), (low, inf), (-inf, high), (-inf, inf), (low, low)]
-        )
+        bounds = rng.choice([(0, inf), (0, 1), (low, high), (low, inf), (-inf, high), (-inf, inf), (low, low)])
         columns[rng.choice(["x", "flow_from_depot_", "e"]) + str(j)] = (number(), *bounds, integer)
     for i in range(rng.randint(0, 12)):
         terms = {name: number() for name in rng.sample(list(columns), rng.randint(1, len(columns)))}
@@ -94,9 +92,7 @@ def write_ortools(plain, path):
     objective.SetOffset(plain.offset)
     objective.SetOptimizationDirection(plain.maximize)
     is_lp = path.suffix == ".lp"
-    path.write_text(
-        solver.ExportModelAsLpFormat(False) if is_lp else solver.ExportModelAsMpsFormat(False, False)
-    )
+    path.write_text(solver.ExportModelAsLpFormat(False) if is_lp else solver.ExportModelAsMpsFormat(False, False))
 
 
 def write_pulp(plain, path):

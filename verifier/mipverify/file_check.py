@@ -21,9 +21,7 @@ _OBJECTIVE_DIGITS = 6
 _VALUE_DIGITS = 8
 
 
-def verify(
-    model_path: FilePath, solution_path: FilePath, tolerance: float = 1e-6, exact: bool = False
-) -> Verdict:
+def verify(model_path: FilePath, solution_path: FilePath, tolerance: float = 1e-6, exact: bool = False) -> Verdict:
     """As `check`, but an unknown name and a wrong stated objective fail too. Missing columns are zero.
 
     With `exact`, the decimals of both files are checked in rational arithmetic with no tolerance.

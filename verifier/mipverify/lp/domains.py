@@ -36,9 +36,7 @@ class Domains:
             before = left & ~lexemes.holds(at - 1, opposite[:1])
             after = right & ~lexemes.holds(at + 1, opposite[1:])
             values = filled(len(at), default, self._exact)
-            values[before | after] = lexemes.numbers(
-                np.where(before, at - 2, at + 2)[before | after], self._exact
-            )
+            values[before | after] = lexemes.numbers(np.where(before, at - 2, at + 2)[before | after], self._exact)
             stated.append((mentions[before | after | free], as_bounds(values[before | after | free])))
 
     def read_list(self, kind: str, lexemes: Lexemes) -> None:

@@ -118,9 +118,7 @@ def _join_labels(start: Indices, stop: Indices, classes: Codes) -> tuple[Indices
 def _kinds(tokens: Tokens, classes: Codes) -> Codes:
     initial = tokens.head.astype(np.uint8)
     kinds = np.full(len(tokens), ord("x"), np.uint8)
-    kinds[(classes == WORD) & (initial != ord("[")) & (initial != ord("]")) & (initial != ord("("))] = ord(
-        "n"
-    )
+    kinds[(classes == WORD) & (initial != ord("[")) & (initial != ord("]")) & (initial != ord("("))] = ord("n")
     kinds[starts_number(initial)] = ord("d")
     kinds[classes == COLON] = ord(":")
     named = np.flatnonzero((initial | 32 == ord("i")) | (initial | 32 == ord("n")))

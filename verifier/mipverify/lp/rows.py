@@ -63,11 +63,7 @@ class Rows:
 
     def _add_indicators(self, lexemes: Lexemes, arrows: Indices, rows: Ints) -> None:
         values, switches = lexemes.numbers(arrows - 1, exact=False), lexemes.tokens[arrows - 3]
-        bad = (
-            lexemes.holds(arrows - 2, b"<")
-            | lexemes.holds(arrows - 2, b">")
-            | ((values != 0) & (values != 1))
-        )
+        bad = lexemes.holds(arrows - 2, b"<") | lexemes.holds(arrows - 2, b">") | ((values != 0) & (values != 1))
         switches.refuse(bad, "the indicator {} must be compared by = with 0 or 1")
         mentions = self._mentions.add(switches).tolist()
         self._indicators += zip(rows.tolist(), mentions, values.astype(int).tolist(), strict=True)

@@ -20,9 +20,7 @@ _OPERATORS = {COMPARISON: b"<>=", SIGN: b"+-", COLON: b":", PRODUCT: b"*^", SPAC
 _CLASSES = bytes(next((key for key, codes in _OPERATORS.items() if c in codes), WORD) for c in range(256))
 # Between brackets a name may hold operators, as in x[-1,a:b].
 _SUBSCRIPTS = [
-    re.compile(
-        rb"\%b[^-+:*^\s<>=\%b\%b]*+[-+:*^][^\s<>=\%b\%b]*+\%b" % (left, left, right, left, right, right)
-    )
+    re.compile(rb"\%b[^-+:*^\s<>=\%b\%b]*+[-+:*^][^\s<>=\%b\%b]*+\%b" % (left, left, right, left, right, right))
     for left, right in ((b"[", b"]"), (b"(", b")"))
 ]
 

@@ -69,9 +69,7 @@ def _skip_space(text: bytes, offset: int) -> int:
     return solid.start() if solid else len(text)
 
 
-def _is_name(
-    text: bytes, header: re.Match[bytes], kind: str, begin: int, is_column: Callable[[bytes], bool]
-) -> bool:
+def _is_name(text: bytes, header: re.Match[bytes], kind: str, begin: int, is_column: Callable[[bytes], bool]) -> bool:
     """Whether a keyword at the start of a line, in the section `kind` from `begin`, is a column instead."""
     keyword = header[0].strip()
     if _SIGN.match(text, header.end()):

@@ -33,9 +33,7 @@ class Sets:
         for begin, end in spans:
             inside[begin:end] = True
         at = np.flatnonzero(inside & lexemes.are(b"zZ"))
-        members = zip(
-            lexemes.numbers(at, False).tolist(), self._mentions.add(tokens[at - 1]).tolist(), strict=True
-        )
+        members = zip(lexemes.numbers(at, False).tolist(), self._mentions.add(tokens[at - 1]).tolist(), strict=True)
         for (begin, end), kind in zip(spans, types.tolist(), strict=True):
             name = decode(tokens.raw(begin)) if begin < kind else f"sos{len(self._stated) + 1}"
             own = [next(members) for _ in range(kind + 1, end, 2)]

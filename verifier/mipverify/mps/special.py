@@ -74,6 +74,4 @@ def _members(lines: Lines) -> tuple[Tokens, Tokens]:
     lines.expect((colon > 0) | (lines.count > 1), "a column and its weight")
     names = lines.field(np.maximum(lines.count - 2, 0))
     start, length = np.where(colon > 0, last.start, names.start), np.where(colon > 0, colon, names.length)
-    return lines.text.tokens(start, length), lines.text.tokens(
-        last.start + colon + 1, last.length - colon - 1
-    )
+    return lines.text.tokens(start, length), lines.text.tokens(last.start + colon + 1, last.length - colon - 1)

@@ -22,9 +22,7 @@ def parse_cplex(text: bytes) -> Listing:
         elif listings and tag == "variable":
             if not {"name", "value"} <= attributes.keys():
                 raise Refusal("a variable needs a name and a value", offset)
-            listings[-1].add(
-                attributes["name"].encode(), b" ".join(attributes["value"].encode().split()), offset
-            )
+            listings[-1].add(attributes["name"].encode(), b" ".join(attributes["value"].encode().split()), offset)
 
     def refuse_doctype(*_: object) -> None:
         raise Refusal("a solution file must not declare a document type", skipped + parser.CurrentByteIndex)
