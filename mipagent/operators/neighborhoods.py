@@ -94,6 +94,27 @@ def binding_graph(around: Around) -> Floats:
     return _distance(around, _costly_first(around), int(rng.integers(1, 4)), passable, closed, int(rng.choice([2, 8])))
 
 
+def diffusion(around: Around) -> Floats:
+    """Columns that share much of their rows with a few seeds, and the used columns that they could replace.
+
+    Around a customer of a routing model, that is its arcs in and out and the routes to insert it into.
+    """
+    problem, rng = around.problem, around.context.rng
+    seeds = np.zeros(problem.num_columns, bool)
+    seeds[np.argsort(_costly_first(around))[: rng.choice([1, 2, 4, 8])]] = True
+    decisions = problem.integer[problem.columns]
+    lengths = np.maximum(problem.row_sums(decisions), 1)
+    rows = problem.row_sums(seeds[problem.columns]) * ~_long_rows(around) * rng.uniform(0.2, 1, problem.num_rows)
+    near = problem.column_sums(rows[problem.rows])
+    rows = problem.row_sums(decisions * np.minimum(near, 1)[problem.columns]) / lengths
+    heat = near + problem.column_sums(rows[problem.rows] ** 2) + 1e-9
+    heat *= np.exp(rng.normal(0, 0.2, len(heat)))
+    used = np.flatnonzero(around.active & problem.integer)
+    room = min(len(used), int(around.size * problem.integer.sum() * rng.choice([0.1, 0.5])))
+    heat[used[np.argsort(-heat[used])[:room]]] += 1e9
+    return -heat
+
+
 def column_window(around: Around) -> Floats:
     """Columns that the file lists together, which tend to be modelled together."""
     rng, count = around.context.rng, around.problem.num_columns
@@ -213,6 +234,7 @@ NEIGHBORHOODS: dict[str, Callable[[Around], Floats]] = {
         random_rows,
         graph,
         binding_graph,
+        diffusion,
         column_window,
         value_window,
         relaxation_induced,

@@ -10,7 +10,7 @@ from mipagent.operators.context import Context, Report
 from mipagent.operators.dive import dive, pump, round_relaxation
 from mipagent.operators.lns import search_by_distance, search_near_point, search_neighborhood
 from mipagent.operators.relax_and_fix import relax_and_fix
-from mipagent.operators.repair import repair
+from mipagent.operators.repair import economise, repair
 from mipagent.operators.tree import tree
 from mipagent.operators.walk import local_search
 
@@ -27,6 +27,7 @@ _ALL: tuple[Callable[..., Report], ...] = (
     compile_kernels,
     construct,
     dive,
+    economise,
     find_structure,
     local_search,
     proposed,

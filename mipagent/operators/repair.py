@@ -1,58 +1,114 @@
-"""Repair: neighborhood search that minimises the violation of a nearly feasible point."""
+"""Repair: neighborhood search that minimises the violation of a point that is not yet a solution."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
+from mipagent.operators.completion import complete, is_feasible
 from mipagent.operators.context import Context, Report
 from mipagent.operators.lns import Engine, solve_part
-from mipagent.operators.neighborhoods import Around, violation
-from mipagent.operators.subproblem import subproblem
+from mipagent.operators.neighborhoods import Around, binding_graph, diffusion, value_window, violation
+from mipagent.operators.subproblem import Subproblem, subproblem
 from mipagent.operators.workspace import Workspace
+from mipagent.problem.problem import Problem, violated_rows
 from mipagent.problem.reduction import elastic, identity
 from mipagent.solvers.interface import Listener
-from mipverify.model import Floats
+from mipverify.model import Flags, Floats
+
+# Building an elastic problem costs more than a small sub-MIP, so each lasts for this many failures in a row.
+FAILURES_PER_SOFTENING = 4
 
 
-@dataclass
 class _Progress:
-    x: Floats
-    weights: Floats
-    fewest: int
-    failures: int = 0
+    """A point of an elastic problem, and weights for the rows that its slack columns belong to."""
 
-
-def _progress(context: Context) -> _Progress:
-    """This worker's point, replaced by the board's if that is nearer than its own has ever been."""
-    near, problem = context.link.board()["near"], context.problem
-    progress: _Progress | None = context.memory.get(_Progress)
-    if progress is None or near["violated"] < progress.fewest:
+    def __init__(self, problem: Problem, x: Floats) -> None:
+        self._problem = problem
         largest = np.full(problem.num_rows, 1e-9)
         np.maximum.at(largest, problem.rows, np.abs(problem.values))
-        progress = context.memory[_Progress] = _Progress(near["x"], 1 / np.sqrt(largest), near["violated"])
+        self.weights = 1 / np.sqrt(largest)
+        self.fewest, self.failures = violated_rows(problem.excess(x)), 0
+        self.soften(x, np.zeros(problem.num_rows, bool))
+
+    def soften(self, x: Floats, soft: Flags) -> None:
+        relaxed, self.x = elastic(self._problem, x, soft)
+        self.place = Workspace(identity(relaxed))
+
+    def slack_costs(self) -> Floats:
+        return self.weights[self.place.problem.rows[len(self._problem.values) :]]
+
+
+def _progress(context: Context, from_empty: bool) -> _Progress:
+    """This worker's point. Unless it began empty, the board's replaces it when that is nearer than it has been."""
+    problem = context.problem
+    progress: _Progress | None = context.memory.get(_Progress)
+    if from_empty:
+        progress = progress or _Progress(problem, problem.snap(np.zeros(problem.num_columns)))
+    elif progress is None or context.link.board()["near"]["violated"] < progress.fewest:
+        progress = _Progress(problem, context.link.board()["near"]["x"])
+    context.memory[_Progress] = progress
     return progress
 
 
-def repair(context: Context, engine: Engine, size: float, fixing: str = "integer") -> Report:
-    """Rows that stay violated weigh ever more, until it pays to pass their violation on to their neighbours."""
-    problem, progress = context.problem, _progress(context)
-    violated = np.abs(problem.excess(progress.x)) > 1e-7
-    touched = problem.column_sums(violated[problem.rows]) > 0
-    neighbours = problem.row_sums(touched[problem.columns]) > 0
-    soft = neighbours & (context.rng.random(problem.num_rows) < min(0.1 * progress.failures, 0.6))
-    relaxed, x = elastic(problem, progress.x, progress.weights, soft)
-    around = Around(context, relaxed, x, size, 0)
-    sub = subproblem(around, Workspace(identity(relaxed)), violation(around), fixing)
-    space, found = sub.space, [sub.project(x)]
-    exhausted = solve_part(context, engine, space.problem, Listener(found.append), found[0])
-    improved = space.problem.objective(found[-1]) < relaxed.objective(x) * (1 - 1e-6)
-    progress.x = problem.snap(space.lift(found[-1])[: problem.num_columns])
-    violated = np.abs(problem.excess(progress.x)) > 1e-6
-    progress.fewest = min(progress.fewest, int(violated.sum()))
+def _search(context: Context, engine: Engine, progress: _Progress, sub: Subproblem, cost: Floats) -> bool:
+    """Move the point to the best of the sub-MIP under this cost. Returns whether that was searched to the end."""
+    part, found = replace(sub.space.problem, cost=sub.project(cost)), [sub.project(progress.x)]
+    exhausted = solve_part(context, engine, part, Listener(found.append), found[0])
+    y = part.snap(found[-1])
+    y = y if part.violation(y) <= 1e-7 else complete(part, y)
+    if is_feasible(part, y):
+        progress.x = sub.space.lift(y)
+    return exhausted
+
+
+def _fixing(context: Context) -> str:
+    """A few general integer columns among many binary ones are usually counts that follow from those."""
+    problem = context.problem
+    return "binary" if problem.binary.sum() > 0.9 * problem.integer.sum() and context.rng.random() < 0.7 else "integer"
+
+
+def economise(context: Context, engine: Engine, size: float) -> Report:
+    """Lower the cost of the point built up so far, with its violations held: a cheaper plan tends to leave room."""
+    problem, progress = context.problem, _progress(context, from_empty=True)
+    relaxed = progress.place.problem
+    cost = np.pad(problem.cost, (0, relaxed.num_columns - problem.num_columns))
+    priced = relaxed.with_cost(cost)
+    around = Around(context, priced, progress.x, size, 0)
+    rank = (diffusion, diffusion, binding_graph, value_window)[context.rng.integers(4)](around)
+    sub = subproblem(around, progress.place, rank, _fixing(context), held=np.flatnonzero(relaxed.cost))
+    return Report(_search(context, engine, progress, sub, cost), note=f"cost {priced.objective(progress.x):.6g}")
+
+
+def repair(context: Context, engine: Engine, size: float, from_empty: bool, softening: float) -> Report:
+    """Rows that stay violated weigh ever more, until it pays to pass their violation on to other soft rows.
+
+    From the empty point, the soft rows are those that demand something. With `softening`, neighbours of the
+    violated rows become soft too, more of them with each failure.
+    """
+    problem, progress = context.problem, _progress(context, from_empty)
+    cost, before = np.concatenate([np.zeros(problem.num_columns), progress.slack_costs()]), progress.x
+    around = Around(context, progress.place.problem, before, size, 0)
+    rank = (violation, violation, diffusion, diffusion, binding_graph)[context.rng.integers(5)](around)
+    exhausted = _search(context, engine, progress, subproblem(around, progress.place, rank, _fixing(context)), cost)
+    x, improved = progress.x[: problem.num_columns], cost @ progress.x < cost @ before - 1e-6
+    excess = problem.excess(x)
+    progress.fewest = min(progress.fewest, violated := violated_rows(excess))
     progress.failures = 0 if improved else progress.failures + 1
+    if not violated:
+        context.offer(x, rough=True)
+    context.offer_near(x)
     if not improved:
-        progress.weights[violated] *= 1.5
-    if not violated.any() or (improved and engine["solver"] == "cpsat"):
-        context.offer(progress.x, rough=True)
-    context.offer_near(progress.x)
-    return Report(exhausted, note=f"{violated.sum()} rows violated")
+        _press(context, progress, x, np.abs(excess) > 1e-6, softening)
+    return Report(exhausted, note=f"{violated} rows violated")
+
+
+def _press(context: Context, progress: _Progress, x: Floats, violated: Flags, softening: float) -> None:
+    problem = context.problem
+    progress.weights[violated] *= 1 + 0.3 / max(violated.sum(), 1)
+    progress.weights /= max(progress.weights.max() / 1e4, 1.0)
+    if softening and progress.failures % FAILURES_PER_SOFTENING == 0:
+        touched = problem.column_sums(violated[problem.rows]) > 0
+        neighbours = problem.row_sums(touched[problem.columns]) > 0
+        progress.soften(
+            x, neighbours & (context.rng.random(problem.num_rows) < min(softening * progress.failures, 0.6))
+        )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mipagent.kernels.native import is_built
 from mipagent.operators.neighborhoods import Around
@@ -56,10 +57,11 @@ def _fixable(around: Around, fixing: str) -> Flags:
     return decides if fixing == "all" else decides & problem.integer
 
 
-def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str) -> Subproblem:
+def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str, held: ArrayLike = ()) -> Subproblem:
     """The sub-MIP with `around.size` of the fixable columns free.
 
     `fixing` says which columns are fixable: "binary", "integer", "all", or "used" (the nonzero binary ones).
+    The `held` columns are fixed in any case.
     """
     problem, fixable = around.problem, _fixable(around, fixing)
     columns = np.flatnonzero(fixable & (problem.lower < problem.upper))
@@ -67,11 +69,12 @@ def subproblem(around: Around, place: Workspace, rank: Floats, fixing: str) -> S
     # Used columns are few, so a share that suits all columns would free next to none of them.
     size = around.size**0.6 if fixing == "used" else around.size
     if not is_built("propagation"):
-        fixed = order[: int((1 - size) * len(order))]
+        fixed = np.append(order[: int((1 - size) * len(order))], held).astype(int)
         lower, upper = problem.lower.copy(), problem.upper.copy()
         lower[fixed] = upper[fixed] = problem.snap(around.x)[fixed]
         return Subproblem(problem, lower, upper, dead_end=False)
     # Implied fixings count too, so that the size asked for is the sub-MIP's true size.
     domain = place.propagator()
+    domain.fix(held, around.x)
     stuck = domain.fix_until(order, around.x, fixable, size)
     return Subproblem(problem, *domain.bounds(), dead_end=bool(len(stuck)))

@@ -150,6 +150,12 @@ class Problem:
         order, starts = group_by(columns, len(grown.get("cost", self.cost)))
         return replace(self, starts=starts, rows=rows[order], values=values[order], **grown)
 
+    def with_cost(self, cost: Floats) -> "Problem":
+        """A copy with another cost vector, which shares the row-wise matrix instead of sorting it again."""
+        copy = replace(self, cost=cost)
+        vars(copy).update(columns=self.columns, matrix=self.matrix)
+        return copy
+
     def with_row(self, coefficients: Floats, lower: float, upper: float) -> "Problem":
         columns = np.flatnonzero(coefficients)
         entries = np.full(len(columns), self.num_rows), columns, coefficients[columns]

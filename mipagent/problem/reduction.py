@@ -96,8 +96,8 @@ def _without_idle_rows(problem: Problem) -> Problem:
     )
 
 
-def elastic(problem: Problem, x: Floats, weights: Floats, soft: Flags) -> tuple[Problem, Floats]:
-    """The problem of minimising the weighted violation of the `soft` rows and of those that `x` violates.
+def elastic(problem: Problem, x: Floats, soft: Flags) -> tuple[Problem, Floats]:
+    """The problem of minimising the violation of the `soft` rows and of those that `x` violates.
 
     Slack columns follow the columns of `problem`. Also returns `x` with its slacks, which is feasible.
     """
@@ -107,7 +107,7 @@ def elastic(problem: Problem, x: Floats, weights: Floats, soft: Flags) -> tuple[
     rows, signs = np.concatenate([above, below]), np.repeat([-1.0, 1.0], [len(above), len(below)])
     relaxed = replace(problem, cost=np.zeros(problem.num_columns), offset=0.0).extended(
         (rows, problem.num_columns + np.arange(len(rows)), signs),
-        cost=weights[rows],
+        cost=np.ones(len(rows)),
         lower=np.zeros(len(rows)),
         upper=np.full(len(rows), np.inf),
         integer=np.zeros(len(rows)),

@@ -113,12 +113,13 @@ def test_a_finished_neighborhood_is_not_searched_again_until_the_solution_change
     assert (second.scope, second.note) == (first.scope, "searched before")
 
 
-def test_repair_turns_an_empty_plan_into_a_solution():
+@pytest.mark.parametrize("from_empty", [False, True])
+def test_repair_turns_an_empty_plan_into_a_solution(from_empty):
     desk = Desk()
     desk.notices["near"] = {"x": desk.problem.lower, "violated": desk.problem.num_rows}
     for _ in range(100):
         if desk.best == math.inf:
-            desk.run("repair", engine=QUICK, size=0.5)
+            desk.run("repair", engine=QUICK, size=0.5, from_empty=from_empty, softening=0.1)
     assert desk.best < math.inf
 
 

@@ -23,12 +23,11 @@ def test_a_row_left_with_one_continuous_column_becomes_its_bound():
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_elastic_problem_prices_a_point_at_its_weighted_violation(seed):
+def test_the_elastic_problem_prices_a_point_at_its_violation(seed):
     problem, _ = random_problem(seed)
-    weights = np.arange(1.0, 5)
-    relaxed, x = elastic(problem, problem.upper, weights, soft=np.array([True, False, False, False]))
+    relaxed, x = elastic(problem, problem.upper, soft=np.array([True, False, False, False]))
     assert relaxed.violation(x) == 0
-    assert relaxed.objective(x) == weights @ np.abs(problem.excess(problem.upper))
+    assert relaxed.objective(x) == np.abs(problem.excess(problem.upper)).sum()
 
 
 @pytest.mark.parametrize(

@@ -247,20 +247,44 @@ rules:
     first: 1
     factors: {}
 
-  - name: repair
+  - &repair
+    name: repair
     observation: a point violates only some rows
     action: minimise the weighted violation in a sub-MIP around violated rows
     invariants: bounds, integrality and the columns far from those rows
     released: the columns near violated rows
     completion: by the sub-MIP
     operator: repair
+    parameters: {from_empty: false, softening: 0.03}
     choices: {engine: engine}
     seconds: 0.2
     size: 0.2
     home: repair
     when: [integers, not solution, near, propagation, graph]
     prior: 2.5
-    patience: 1000
+    patience: 100000
+
+  - <<: *repair
+    name: build-up
+    observation: the empty plan breaks only the rows that demand something
+    action: meet those demands a few at a time in sub-MIPs, and never break another row
+    parameters: {from_empty: true, softening: 0}
+    home: build-up
+    when: [integers, not solution, propagation, graph, elapsed > 1]
+    prior: 3
+    factors: {elapsed > 3: 2}
+
+  - <<: *repair
+    name: economise
+    observation: a cheaper partial plan tends to leave room for what is missing
+    action: lower the cost of the plan built up so far in sub-MIPs, with its violations held
+    released: the columns around some costly ones
+    operator: economise
+    parameters: {}
+    home: build-up
+    when: [integers, not solution, propagation, graph, elapsed > 5]
+    prior: 1.5
+    factors: {elapsed > 20: 3}
 
   - &near
     name: rens
@@ -330,6 +354,14 @@ rules:
     observation: the rows without slack are what holds the solution in place
     action: free a region connected by binding rows and used columns, and solve it as a sub-MIP
     parameters: {neighborhood: binding_graph}
+
+  - <<: *lns
+    name: diffusion
+    observation: moving one thing needs all of its own columns, and the used ones at its destination
+    action: free the columns that share most with a few costly ones, and used columns, and solve them as a sub-MIP
+    released: those columns
+    parameters: {neighborhood: diffusion}
+    when: [integers, solution]
 
   - <<: *lns
     name: rows
