@@ -30,7 +30,8 @@ def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[Lp
         return solver, None
     if first or not solver.exact:
         reduced_cost, bound = point.duals()
-        context.link.send("bound", bound=bound)
+        if place.space.keeps_bounds:
+            context.link.send("bound", bound=bound)
         context.link.send("relaxation", x=place.space.lift(point.x), exact=solver.exact)
         if problem is context.problem:
             context.link.send("prices", reduced_cost=reduced_cost, exact=solver.exact)

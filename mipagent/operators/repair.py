@@ -1,5 +1,6 @@
 """Repair: neighborhood search that minimises the violation of a point that is not yet a solution."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from mipagent.operators.completion import complete, is_feasible
 from mipagent.operators.context import Context, Report
 from mipagent.operators.lns import Engine, solve_part
-from mipagent.operators.neighborhoods import Around, binding_graph, diffusion, value_window, violation
+from mipagent.operators.neighborhoods import Around, binding_graph, diffusion, groups, value_window, violation
 from mipagent.operators.subproblem import Subproblem, subproblem
 from mipagent.operators.workspace import Workspace
 from mipagent.problem.problem import Problem, violated_rows
@@ -26,7 +27,7 @@ class _Progress:
         self._problem = problem
         largest = np.full(problem.num_rows, 1e-9)
         np.maximum.at(largest, problem.rows, np.abs(problem.values))
-        self.weights = 1 / np.sqrt(largest)
+        self._scale, self.weights = 1 / np.sqrt(largest), np.ones(problem.num_rows)
         self.fewest, self.failures = violated_rows(problem.excess(x)), 0
         self.soften(x, np.zeros(problem.num_rows, bool))
 
@@ -35,7 +36,7 @@ class _Progress:
         self.place = Workspace(identity(relaxed))
 
     def slack_costs(self) -> Floats:
-        return self.weights[self.place.problem.rows[len(self._problem.values) :]]
+        return (self._scale * self.weights)[self.place.problem.rows[len(self._problem.values) :]]
 
 
 def _progress(context: Context, from_empty: bool) -> _Progress:
@@ -67,6 +68,14 @@ def _fixing(context: Context) -> str:
     return "binary" if problem.binary.sum() > 0.9 * problem.integer.sum() and context.rng.random() < 0.7 else "integer"
 
 
+def _rank(around: Around, *neighborhoods: Callable[[Around], Floats]) -> Floats:
+    """The ranks of one of these neighborhoods at random or, where groupings are known, at times of their groups."""
+    rng, groupings = around.context.rng, around.context.link.board().get("groupings")
+    if groupings and rng.random() < 0.35:
+        return groups(replace(around, grouping=int(rng.random() ** 2 * len(groupings["names"]))))
+    return neighborhoods[int(rng.integers(len(neighborhoods)))](around)
+
+
 def economise(context: Context, engine: Engine, size: float) -> Report:
     """Lower the cost of the point built up so far, with its violations held: a cheaper plan tends to leave room."""
     problem, progress = context.problem, _progress(context, from_empty=True)
@@ -74,21 +83,24 @@ def economise(context: Context, engine: Engine, size: float) -> Report:
     cost = np.pad(problem.cost, (0, relaxed.num_columns - problem.num_columns))
     priced = relaxed.with_cost(cost)
     around = Around(context, priced, progress.x, size, 0)
-    rank = (diffusion, diffusion, binding_graph, value_window)[context.rng.integers(4)](around)
+    rank = _rank(around, diffusion, binding_graph, value_window)
     sub = subproblem(around, progress.place, rank, _fixing(context), held=np.flatnonzero(relaxed.cost))
     return Report(_search(context, engine, progress, sub, cost), note=f"cost {priced.objective(progress.x):.6g}")
 
 
-def repair(context: Context, engine: Engine, size: float, from_empty: bool, softening: float) -> Report:
+def repair(
+    context: Context, engine: Engine, size: float, from_empty: bool, softening: float, heaviest: float
+) -> Report:
     """Rows that stay violated weigh ever more, until it pays to pass their violation on to other soft rows.
 
-    From the empty point, the soft rows are those that demand something. With `softening`, neighbours of the
-    violated rows become soft too, more of them with each failure.
+    With `heaviest` below 2, one violation is never traded for two. From the empty point, the soft rows are those
+    that demand something. With `softening`, neighbours of the violated rows become soft too, more of them with each
+    failure.
     """
     problem, progress = context.problem, _progress(context, from_empty)
     cost, before = np.concatenate([np.zeros(problem.num_columns), progress.slack_costs()]), progress.x
     around = Around(context, progress.place.problem, before, size, 0)
-    rank = (violation, violation, diffusion, diffusion, binding_graph)[context.rng.integers(5)](around)
+    rank = _rank(around, violation, violation, diffusion, diffusion, binding_graph)
     exhausted = _search(context, engine, progress, subproblem(around, progress.place, rank, _fixing(context)), cost)
     x, improved = progress.x[: problem.num_columns], cost @ progress.x < cost @ before - 1e-6
     excess = problem.excess(x)
@@ -98,14 +110,16 @@ def repair(context: Context, engine: Engine, size: float, from_empty: bool, soft
         context.offer(x, rough=True)
     context.offer_near(x)
     if not improved:
-        _press(context, progress, x, np.abs(excess) > 1e-6, softening)
+        _press(context, progress, x, np.abs(excess) > 1e-6, softening, heaviest)
     return Report(exhausted, note=f"{violated} rows violated")
 
 
-def _press(context: Context, progress: _Progress, x: Floats, violated: Flags, softening: float) -> None:
+def _press(
+    context: Context, progress: _Progress, x: Floats, violated: Flags, softening: float, heaviest: float
+) -> None:
     problem = context.problem
     progress.weights[violated] *= 1 + 0.3 / max(violated.sum(), 1)
-    progress.weights /= max(progress.weights.max() / 1e4, 1.0)
+    progress.weights = np.minimum(progress.weights**0.99, heaviest)
     if softening and progress.failures % FAILURES_PER_SOFTENING == 0:
         touched = problem.column_sums(violated[problem.rows]) > 0
         neighbours = problem.row_sums(touched[problem.columns]) > 0

@@ -45,6 +45,8 @@ def main() -> None:
 
 def _become_worker(connection: int, problem_file: int) -> None:
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    # Solvers print to the C-level streams. Standard output is already the null device.
+    os.dup2(1, 2)
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     serve(socket.socket(fileno=connection), problem_file)

@@ -19,21 +19,27 @@ class Launcher:
     """
 
     def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
         self._socket, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "mipagent.workers.fork_server"],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
                 env={**os.environ, **SINGLE_THREADED},
                 process_group=0,
             )
 
     def fork(self, problem_file: int) -> socket.socket:
         """The socket of a new worker that maps the open file. Its first message gives its process id."""
+        if self._process.poll() is not None:
+            self._socket.close()
+            self._start()
         ours, theirs = socket.socketpair()
-        with theirs:
+        # If the server dies just now, the socket reads as closed, like that of any lost worker.
+        with theirs, contextlib.suppress(ConnectionError):
             socket.send_fds(self._socket, [b"w"], [theirs.fileno(), problem_file])
         return ours
 

@@ -119,7 +119,7 @@ def test_repair_turns_an_empty_plan_into_a_solution(from_empty):
     desk.notices["near"] = {"x": desk.problem.lower, "violated": desk.problem.num_rows}
     for _ in range(100):
         if desk.best == math.inf:
-            desk.run("repair", engine=QUICK, size=0.5, from_empty=from_empty, softening=0.1)
+            desk.run("repair", engine=QUICK, size=0.5, from_empty=from_empty, softening=0.1, heaviest=10)
     assert desk.best < math.inf
 
 

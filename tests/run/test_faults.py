@@ -76,6 +76,14 @@ def test_a_crashed_worker_costs_one_trial(running):
     assert {trial["note"] for trial in running.trials("error")} == {"the worker died"}
 
 
+def test_the_search_outlives_the_process_that_forks_its_workers(running):
+    psutil.Process(running.process.pid).children()[0].kill()
+    _wait_for(lambda: running.trials("error"))
+    seen = len(running.trials("improved"))
+    _wait_for(lambda: len(running.trials("improved")) > seen)
+    assert running.process.poll() is None
+
+
 def test_a_hung_worker_costs_one_trial(running):
     def freeze_until_noticed():
         running.signal_workers(signal.SIGSTOP)

@@ -255,8 +255,8 @@ rules:
     released: the columns near violated rows
     completion: by the sub-MIP
     operator: repair
-    parameters: {from_empty: false, softening: 0.03}
-    choices: {engine: engine}
+    parameters: {from_empty: false, softening: 0.03, heaviest: 10000}
+    choices: {engine: engine, effort: effort}
     seconds: 0.2
     size: 0.2
     home: repair
@@ -268,7 +268,7 @@ rules:
     name: build-up
     observation: the empty plan breaks only the rows that demand something
     action: meet those demands a few at a time in sub-MIPs, and never break another row
-    parameters: {from_empty: true, softening: 0}
+    parameters: {from_empty: true, softening: 0, heaviest: 1.9}
     home: build-up
     when: [integers, not solution, propagation, graph, elapsed > 1]
     prior: 3
