@@ -23,7 +23,7 @@ rules:
       engine: {solver: scip, options: {}}
     prior: 0.15
     reserve: 0
-    factors: {not solution and elapsed > 1.5: 6, doubt: 100, conditions: 40, nonzeros < 5000 and stall > 0.4: 5}
+    factors: {not solution and elapsed > 1.5: 6, doubt: 100, conditions: 40, nonzeros > 2e6: 0.2, nonzeros < 5000 and stall > 0.4: 5}
 
   - <<: *tree
     name: cpsat-tree
@@ -37,7 +37,7 @@ rules:
     when: [integers]
     prior: 0.3
     reserve: 0
-    factors: {not solution: 16, not solution and elapsed > 6: 0.6, not solution and elapsed > 30: 0.5, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, doubt: 5}
+    factors: {not solution: 16, not solution and elapsed > 6: 0.6, not solution and elapsed > 30: 0.5, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3, doubt: 5}
 
   - <<: *tree
     name: cpsat-portfolio
@@ -51,7 +51,7 @@ rules:
     when: [integers]
     prior: 0.7
     reserve: 0
-    factors: {continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3}
+    factors: {continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3}
 
   - <<: *tree
     name: second-opinion
