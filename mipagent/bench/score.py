@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from mipagent.bench.trajectory import Evidence, Trajectory, is_better
+from mipagent.gap import relative_gap
 
 NO_SOLUTION = 2.0
 NO_BOUND = 1.0
@@ -30,7 +31,7 @@ class Score:
 def gap(value: float, reference: float) -> float:
     if value * reference < 0 and abs(value - reference) > BOUND_TOLERANCE:
         return 1.0
-    return abs(value - reference) / max(abs(value), abs(reference), 1.0)
+    return relative_gap(value, reference)
 
 
 def beats(value: float, other: float, maximize: bool, margin: float) -> bool:

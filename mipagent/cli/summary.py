@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from mipagent.cli.progress import number, percent
-from mipagent.run.result import Result, relative_gap
+from mipagent.gap import relative_gap
+from mipagent.run.result import Result
 
 REASONS = {
     "proof": "proved",

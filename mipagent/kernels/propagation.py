@@ -11,6 +11,8 @@ from mipverify.model import Flags, Floats, Ints
 # Positions in `Domain.counts`.
 TRAIL, QUEUE_HEAD, QUEUED, FREE = range(4)
 TOLERANCE = 1e-6
+# Terms this large count as infinite: added to a row's activity and taken off again, they would erase the rest.
+HUGE = 1e10
 
 
 class Domain(NamedTuple):
@@ -35,11 +37,11 @@ class Domain(NamedTuple):
 
 
 def _shift(total: Floats, infinite: Ints, row: int, old: float, new: float) -> None:
-    if abs(old) == np.inf:
+    if abs(old) >= HUGE:
         infinite[row] -= 1
     else:
         total[row] -= old
-    if abs(new) == np.inf:
+    if abs(new) >= HUGE:
         infinite[row] += 1
     else:
         total[row] += new
@@ -127,7 +129,7 @@ def _room(slack: float, infinite: int, own: float) -> float:
     """How far a term can go, given the row's slack and the term's own extreme value."""
     if infinite == 0:
         return own + slack
-    return slack if infinite == 1 and abs(own) == np.inf else np.inf
+    return slack if infinite == 1 and abs(own) >= HUGE else np.inf
 
 
 def _implied(a: Matrix, d: Domain, row: int, column: int, value: float) -> tuple[float, float]:
@@ -225,7 +227,7 @@ def fix(a: Matrix, d: Domain, order: Ints, target: Floats, keep_free: float, for
             lower, upper = _tightest(a, d, column)
         wanted = np.rint(target[column]) if a.integer[column] else target[column]
         value = min(max(wanted, lower), upper)
-        if abs(value) == np.inf:
+        if abs(value) >= HUGE:
             value = min(max(0.0, lower), upper)
         step = 1.0 if target[column] >= value else -1.0
         mark, placed = d.counts[TRAIL], False

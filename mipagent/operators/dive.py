@@ -25,17 +25,27 @@ def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[Lp
         place.kept[key] = {"first_order": FirstOrder, "simplex": Simplex}[lp["method"]](problem, **settings)
     solver: LpSolver = place.kept[key]
     solver.rewind()
-    point = solver.solve(*place.propagator().bounds(), problem.cost)
+    lower, upper = place.propagator().bounds()
+    point = solver.solve(lower, upper, problem.cost)
     if point is None:
         return solver, None
     if first or not solver.exact:
         reduced_cost, bound = point.duals()
         if place.space.keeps_bounds:
-            context.link.send("bound", bound=bound)
+            context.link.send("bound", bound=bound - _owed_to_propagation(problem, lower, upper, reduced_cost))
         context.link.send("relaxation", x=place.space.lift(point.x), exact=solver.exact)
         if problem is context.problem:
             context.link.send("prices", reduced_cost=reduced_cost, exact=solver.exact)
     return solver, point.x
+
+
+def _owed_to_propagation(problem: Problem, lower: Floats, upper: Floats, reduced_cost: Floats) -> float:
+    """The part of an LP bound that rests on propagated column bounds, whose rounding errors are unchecked."""
+    raised, lowered = (lower > problem.lower) & (reduced_cost > 0), (upper < problem.upper) & (reduced_cost < 0)
+    return float(
+        reduced_cost[raised] @ (lower[raised] - problem.lower[raised])
+        + reduced_cost[lowered] @ (upper[lowered] - problem.upper[lowered])
+    )
 
 
 def _preferences(context: Context, place: Workspace, x: Floats, rule: str) -> tuple[Floats, Floats]:

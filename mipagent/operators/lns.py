@@ -87,14 +87,16 @@ def search_neighborhood(
     sub = subproblem(around, workspace(context), NEIGHBORHOODS[neighborhood](around), fixing)
     scope = sub.scope
     searched = context.memory.setdefault(search_neighborhood, set())
-    if scope in searched and not sideways:
+    # An inexact engine may miss what another finds, so each engine searches a scope for itself.
+    key = scope, engine["solver"]
+    if key in searched and not sideways:
         return Report(exhausted=True, scope=scope, note="searched before")
     space, hint = sub.space, sub.project(x)
     part = _tilted(context, space.problem, hint) if sideways else space.problem
     walker = _Walker(context, space, x, engine["solver"] == "cpsat" or fixing == "all", sideways)
     exhausted = solve_part(context, engine, part, Listener(walker), hint)
     if exhausted and len(searched) < 100_000:
-        searched.add(scope)
+        searched.add(key)
     return Report(exhausted, scope, note=str(sub))
 
 

@@ -76,16 +76,22 @@ def _rank(around: Around, *neighborhoods: Callable[[Around], Floats]) -> Floats:
     return neighborhoods[int(rng.integers(len(neighborhoods)))](around)
 
 
-def economise(context: Context, engine: Engine, size: float) -> Report:
-    """Lower the cost of the point built up so far, with its violations held: a cheaper plan tends to leave room."""
+def economise(context: Context, engine: Engine, size: float, noise: float) -> Report:
+    """Lower the cost of the point built up so far, with its violations held: a cheaper plan tends to leave room.
+
+    `noise` adds random costs, in units of a typical one, which keeps the plan moving where no cheaper one is near.
+    """
     problem, progress = context.problem, _progress(context, from_empty=True)
     relaxed = progress.place.problem
-    cost = np.pad(problem.cost, (0, relaxed.num_columns - problem.num_columns))
+    paid = np.abs(problem.cost[problem.cost != 0])
+    blur = noise * (np.median(paid) if len(paid) else 1.0) * problem.binary * context.rng.random(problem.num_columns)
+    cost = np.pad(problem.cost + blur, (0, relaxed.num_columns - problem.num_columns))
     priced = relaxed.with_cost(cost)
     around = Around(context, priced, progress.x, size, 0)
     rank = _rank(around, diffusion, binding_graph, value_window)
     sub = subproblem(around, progress.place, rank, _fixing(context), held=np.flatnonzero(relaxed.cost))
-    return Report(_search(context, engine, progress, sub, cost), note=f"cost {priced.objective(progress.x):.6g}")
+    exhausted = _search(context, engine, progress, sub, cost)
+    return Report(exhausted, note=f"cost {problem.objective(progress.x[: problem.num_columns]):.6g}")
 
 
 def repair(

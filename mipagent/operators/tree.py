@@ -51,14 +51,16 @@ def tree(context: Context, engine: Engine) -> Report:
     answer = solvers.solve(engine["solver"], request, listener)
     context.flush()
     if not answer.exact or answer.status == "stopped":
-        return Report(exhausted=True, note="the solver stopped without a proof")
+        return Report(note="the solver stopped without a proof")
     if answer.status == "unbounded":
         return _settle_unbounded(context, engine["solver"], request)
     bound = _without_leaks(context, engine["solver"], request, answer, exchange.last)
     if bound == math.inf:
         return Report(exhausted=True, claim="infeasible")
     exchange.on_bound(bound)
-    return Report(exhausted=True, claim="optimal" if math.isfinite(bound) else None)
+    # HiGHS leaves conditional rows out, so with any of those its optimum is only a bound.
+    whole = engine["solver"] != "highs" or not len(context.problem.conditions)
+    return Report(exhausted=True, claim="optimal" if whole and math.isfinite(bound) else None)
 
 
 def _settle_unbounded(context: Context, solver: str, request: Request) -> Report:
@@ -92,9 +94,10 @@ def _without_leaks(context: Context, solver: str, request: Request, answer: Answ
 
 
 def _leaking_column(problem: Problem, x: Floats, bound: float) -> int | None:
-    honest = complete(problem, problem.snap(x))
-    if is_feasible(problem, honest) and problem.objective(honest) <= bound + 1e-7 * max(abs(bound), 1.0):
-        return None
     leak = np.abs(x - np.rint(x)) * problem.column_sums(np.abs(problem.values))
     leak *= problem.integer & (problem.lower < problem.upper)
-    return int(leak.argmax()) if leak.max() > 1e-7 else None
+    if leak.max(initial=0.0) <= 1e-7:
+        return None
+    honest = complete(problem, problem.snap(x))
+    slack = 1e-7 * max(min(abs(bound), abs(bound - problem.offset)), 1.0)
+    return None if is_feasible(problem, honest) and problem.objective(honest) <= bound + slack else int(leak.argmax())

@@ -136,7 +136,12 @@ def _read(folder: Path) -> Skill:
         choices={name: tuple(make(Option, o) for o in options) for name, options in primal["choices"].items()},
         hypotheses=tuple(make(Hypothesis, rule) for rule in (*dual["rules"], *primal["rules"])),
     )
+    for name, options in skill.choices.items():
+        if all(option.when for option in options):
+            raise ValueError(f"choice {name} needs one option without conditions")
     for hypothesis in skill.hypotheses:
+        if not (0 <= hypothesis.reserve < 1 and (hypothesis.size is None or 0 < hypothesis.size < 1)):
+            raise ValueError(f"rule {hypothesis.name}: reserve and size are shares, below 1")
         if unknown := set(hypothesis.choices.values()) - set(skill.choices):
             raise ValueError(f"rule {hypothesis.name} names the undefined choice {min(unknown)}")
     return skill

@@ -84,6 +84,7 @@ class Problem:
 
     @cached_property
     def _cost_tolerance(self) -> float:
+        """What one column can gain within the feasibility tolerance."""
         return 1e-6 * min(1.0, float(np.abs(self.cost).max(initial=0.0)) or 1.0)
 
     def cutoff(self, objective: float) -> float:

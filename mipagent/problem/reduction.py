@@ -11,7 +11,7 @@ from mipverify.model import Flags, Floats
 
 @dataclass(frozen=True)
 class Reduction:
-    """`problem` stands in for a parent problem, with the same objective value for matching points.
+    """`problem` stands in for a parent problem, whose objective values it has, times `scale`.
 
     `lift` maps a point to the parent, and `project`, where there is one, maps a point of the parent down.
     Only if `keeps_bounds` is a bound or a status of `problem` also one of the parent.
@@ -21,6 +21,7 @@ class Reduction:
     lift: Callable[[Floats], Floats]
     project: Callable[[Floats], Floats] | None
     keeps_bounds: bool
+    scale: float = 1.0
 
 
 def identity(problem: Problem) -> Reduction:

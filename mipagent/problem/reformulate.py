@@ -43,12 +43,12 @@ class _Additions:
 
 def reformulate(model: Model) -> Reduction:
     """The model as a minimisation over its own columns, followed by any added ones."""
-    sign = -1.0 if model.maximize else 1.0
+    scale = (-1.0 if model.maximize else 1.0) * _cost_magnifier(model.cost)
     lower = np.where(model.semi, np.minimum(model.lower, 0), model.lower)
     upper = np.where(model.semi, np.maximum(model.upper, 0), model.upper)
     problem = Problem(
-        cost=sign * model.cost + 0.0,
-        offset=sign * model.offset,
+        cost=scale * model.cost + 0.0,
+        offset=scale * model.offset,
         lower=np.where(model.integer, np.ceil(lower - 1e-6) + 0.0, lower),
         upper=np.where(model.integer, np.floor(upper + 1e-6), upper),
         integer=model.integer,
@@ -66,7 +66,14 @@ def reformulate(model: Model) -> Reduction:
         lambda x: x[: model.num_columns],
         lambda x: np.concatenate([x, _switch_values(model, x)]),
         keeps_bounds=True,
+        scale=scale,
     )
+
+
+def _cost_magnifier(cost: Floats) -> float:
+    """Solvers' tolerances are absolute, so with only tiny costs they would call any solution optimal."""
+    largest = np.abs(cost).max(initial=0.0)
+    return float(np.exp2(-np.floor(np.log2(largest)))) if 1e-100 < largest < 1e-3 else 1.0
 
 
 def _add_conditions(problem: Problem, model: Model) -> Problem:

@@ -9,11 +9,6 @@ from mipagent.problem.problem import Problem
 COLUMN_BOUNDS = "column bounds"
 
 
-def tolerance(objective: float) -> float:
-    """How far solvers' tolerances can put a bound from a verified objective value."""
-    return 1e-6 * max(abs(objective), 1.0)
-
-
 class Bounds:
     """Each source's lower bound on the whole minimisation. The best counts, until a solution refutes it."""
 
@@ -56,9 +51,17 @@ class Bounds:
         else:
             self._claims[source] = solver, status
 
-    def refute(self, objective: float) -> list[str]:
-        """Withdraw, and return, the sources that a verified solution with this objective contradicts."""
-        wrong = {source for source, bound in self._bounds.items() if bound > objective + 10 * tolerance(objective)}
+    def _tolerance(self, objective: float) -> float:
+        """How far solvers' tolerances can put a bound from an objective value. A large constant buys no slack."""
+        return 1e-6 * max(min(abs(objective), abs(objective - self._fixed_cost)), 1.0) + 1e-14 * abs(objective)
+
+    def refute(self, objective: float, leeway: float = 0.0) -> list[str]:
+        """Withdraw, and return, the sources that a verified solution with this objective contradicts.
+
+        `leeway` is what the solution may have gained by using up the feasibility tolerance.
+        """
+        limit = objective + 10 * self._tolerance(objective) + leeway
+        wrong = {source for source, bound in self._bounds.items() if bound > limit}
         if objective < math.inf:
             wrong |= {source for source, (_, status) in self._claims.items() if status == "infeasible"}
         for source in wrong:
@@ -80,7 +83,7 @@ class Bounds:
         for status in ("infeasible", "unbounded"):
             # Only SCIP takes conditional rows, so there the second opinion is SCIP's with other settings.
             witnesses = {
-                source if len(problem.conditions) else solver
+                source if len(problem.conditions) and solver == "scip" else solver
                 for source, (solver, claimed) in self._claims.items()
                 if claimed == status
             }
@@ -89,5 +92,5 @@ class Bounds:
         if objective == math.inf:
             return None
         proved = max((self._bounds.get(source, -math.inf) for source in self._finished), default=-math.inf)
-        closed = self.best >= problem.cutoff(objective) or proved >= objective - tolerance(objective)
+        closed = self.best >= problem.cutoff(objective) or proved >= objective - self._tolerance(objective)
         return "optimal" if closed else None

@@ -30,6 +30,8 @@ def create_folder(out: Path | None, model_path: Path) -> Path:
         try:
             (folder / "model").mkdir(parents=True)
         except FileExistsError:
+            if not (folder / "model").exists():
+                raise
             refuse_used(out)
         else:
             break

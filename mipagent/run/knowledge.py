@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from mipagent.gap import relative_gap
 from mipagent.kernels.native import MODULES, is_built
 from mipagent.ledger import Ledger
 from mipagent.planner.facts import Facts
+from mipagent.problem.naming import pack
 from mipagent.problem.reduction import Reduction
 from mipagent.run.bounds import Bounds
 from mipagent.run.incumbent import Incumbent
@@ -35,17 +37,28 @@ class Knowledge:
     ) -> None:
         self._model, self._problem, self._pool, self._facts = model, space.problem, pool, facts
         self._ledger, self._clock, self._pool_size = ledger, clock, pool_size
+        self._scale = space.scale
         self.incumbent = Incumbent(model, space, folder / "best.sol", ledger, clock)
         self.bounds = Bounds(space.problem)
         self._logged_bound, self._next_bound_log = -math.inf, 0.0
         self._pool_sources: list[tuple[str, float]] = []
+        self._saved = np.zeros(0)
         self.note_kernels()
 
     def own_sense(self, value: float) -> float | None:
-        return (-value if self._model.maximize else value) + 0.0 if math.isfinite(value) else None
+        return value / self._scale + 0.0 if math.isfinite(value) else None
+
+    def gap(self) -> float:
+        """As the result will state it, or infinite without both a solution and a bound."""
+        objective, bound = self.own_sense(self.incumbent.objective), self.own_sense(self.bounds.best)
+        return math.inf if objective is None or bound is None else relative_gap(objective, bound)
+
+    def has_reached(self, target: float) -> bool:
+        """`target` is in the model's own sense."""
+        return self.incumbent.objective <= target * self._scale + 1e-9 * max(abs(target * self._scale), 1.0)
 
     def names(self) -> Message:
-        return Message("names", {"text": np.frombuffer("\n".join(self._model.column_names).encode(), np.uint8)})
+        return Message("names", {"text": pack(self._model.column_names)})
 
     def note_kernels(self) -> None:
         for module in MODULES:
@@ -89,12 +102,20 @@ class Knowledge:
         if better:
             self._pool.board[message.kind] = message
 
+    def _leeway(self) -> float:
+        """A generous estimate of what the saved solution gains from violations within the tolerance."""
+        problem, x = self._problem, self._saved
+        violation = max(problem.violation(x), float(np.abs(x - problem.snap(x)).max(initial=0.0)))
+        return 100 * violation * float(np.abs(problem.cost).sum())
+
     def settle(self, final: bool = False) -> None:
         """Save the incumbent and log the bound, if they are due."""
         now, incumbent, bounds = self._clock(), self.incumbent, self.bounds
         if (final or now >= incumbent.due) and (x := incumbent.save()) is not None:
             self._pool.post("best", x=x, objective=incumbent.objective)
-        for source in bounds.refute(incumbent.objective):
+            self._saved = x
+        crossed = bounds.best > incumbent.objective
+        for source in bounds.refute(incumbent.objective, self._leeway() if crossed else 0.0):
             self._ledger.write("note", text=f"{source} is contradicted by a verified solution, and withdrawn")
         bound = min(bounds.best, incumbent.objective) if bounds.best > -math.inf else -math.inf
         if bound != self._logged_bound and (final or now >= self._next_bound_log or bound < self._logged_bound):

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 
+from mipagent.gap import relative_gap
 from mipagent.ledger import Ledger
 from mipagent.planner.builtin import grouping_hypotheses, opening_hypotheses
 from mipagent.planner.scheduler import Outcome, Scheduler
@@ -10,7 +11,6 @@ from mipagent.planner.skill import Skill
 from mipagent.run.knowledge import Knowledge
 from mipagent.run.memory import MemoryGuard
 from mipagent.run.options import Options
-from mipagent.run.result import relative_gap
 from mipagent.run.trial_log import TrialLog
 from mipagent.run.trials import Trial, Trials
 from mipagent.workers.message import Message
@@ -65,11 +65,9 @@ class Loop:
         if bounds.status(objective):
             return "proof"
         if objective < math.inf:
-            gap = relative_gap(objective, bounds.best) if bounds.best > -math.inf else math.inf
-            if options.gap is not None and gap <= options.gap:
+            if options.gap is not None and self._knowledge.gap() <= options.gap:
                 return "gap"
-            target = None if options.target is None else self._knowledge.own_sense(options.target)
-            if target is not None and objective <= target + 1e-9 * max(abs(target), 1.0):
+            if options.target is not None and self._knowledge.has_reached(options.target):
                 return "target"
             if options.stall is not None and now - incumbent.improved_at >= options.stall:
                 return "stall"

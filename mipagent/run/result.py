@@ -3,11 +3,8 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from mipagent.gap import relative_gap
 from mipagent.ledger import FORMAT, Event
-
-
-def relative_gap(value: float, other: float) -> float:
-    return abs(value - other) / max(abs(value), abs(other), 1.0)
 
 
 @dataclass

@@ -1,6 +1,7 @@
 """A whole run: read and freeze the inputs, search, and write the result."""
 
 import contextlib
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -45,13 +46,12 @@ def solve(path: Path, options: Options, launcher: Launcher, began: float, displa
     advice = _advice(options, skill, display)
     planner = ", ".join(["built-in", *(advice.planners if advice else [])])
     try:
-        with interrupts.abortable(began + options.budget + 0.5 - time.monotonic()):
+        with interrupts.abortable(began + max(options.budget, 0.8) - time.monotonic()):
             model = read_model(path)
             start = read_start(options.start, model) if options.start else None
             space = reformulate(model)
     except interrupts.OutOfTime:
         raise InputError(f"{path}: reading it takes more than the whole budget of {options.budget:g} s") from None
-    folder = create_folder(options.out, path)
     display.say(
         f"{path.name}: {model.num_columns} columns ({model.integer.sum()} integer), {model.num_rows} rows, "
         f"{len(model.values)} nonzeros; planner {planner}; skill {skill.version} ({skill.source}), "
@@ -60,8 +60,10 @@ def solve(path: Path, options: Options, launcher: Launcher, began: float, displa
     baseline = None
     if options.baseline:
         paused_at = time.monotonic()
-        baseline = _run_baseline(path, model, options, display)
+        with interrupts.abortable(math.inf):
+            baseline = _run_baseline(path, model, options, display)
         began += time.monotonic() - paused_at
+    folder = create_folder(options.out, path)
     frozen = {
         "start": start and {"source": str(options.start), "objective": start.objective},
         "baseline": baseline,
@@ -133,13 +135,15 @@ def _assemble(
 
 
 def _begin_from(start: Start, space: Reduction, knowledge: Knowledge, pool: Pool, facts: Facts) -> None:
-    """A feasible start is the first incumbent. Any other is a point to search around and to repair."""
+    """A feasible start is the first incumbent. A partial or infeasible one is a point to search around."""
     assert space.project is not None
     x = space.project(start.x)
     if start.objective is not None:
         for candidate in (space.problem.snap(x), x):
             if knowledge.take_better(candidate, arm="start", trial=0) is None:
-                return
+                break
+        if facts.solution and start.given.all():
+            return
     x = space.problem.snap(x)
     pool.post("start", x=x, given=np.pad(start.given, (0, len(x) - len(start.given))))
     pool.post("near", x=x, violated=violated_rows(space.problem.excess(x)))

@@ -23,16 +23,13 @@ class Start:
 def read_start(path: Path, model: Model) -> Start:
     solution = read_solution(path)
     matched = assign(model, solution)
-    if not np.isfinite(matched.x).all():
-        name = model.column_names[int(np.argmin(np.isfinite(matched.x)))]
-        raise InputError(f"{path}: the value of {name} is not a finite number")
     if matched.unknown and not matched.given.any():
         raise InputError(f"{path}: none of its names is a column of the model (the first is {matched.unknown[0]})")
     verdict, notes = check(model, matched.x), []
     given = matched.given | solution.sparse
     if matched.unknown:
         notes.append(f"{len(matched.unknown)} of the start's names are not in the model; the rest carry over by name")
-    if not verdict.feasible and not given.all():
+    if not given.all():
         notes.append(f"the start leaves {np.count_nonzero(~given)} columns open, and will be completed")
     elif not verdict.feasible:
         worst = verdict.violations[0]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from mipagent.ledger import STATED, Ledger
-from mipagent.planner.scheduler import Outcome
+from mipagent.planner.scheduler import MOST_ERRORS, Outcome
 from mipagent.run.trials import Trial
 
 
@@ -37,5 +37,8 @@ class TrialLog:
             seconds=round(trial.seconds, 3),
             **{name: value for name, value in details.items() if value is not None},
         )
+        if outcome == "error" and plan.arm.errors == MOST_ERRORS:
+            cause = (note or "").strip().rpartition("\n")[2]
+            self._ledger.write("note", text=f"{plan.arm.name} is retired after {MOST_ERRORS} errors: {cause}")
         if plan.arm.fruitless == plan.arm.hypothesis.patience:
             self._ledger.write("parked", arm=plan.arm.name)

@@ -108,7 +108,7 @@ class Trials:
         if trial := self._sliced(arm):
             return trial.paused
         worker = self._idle_worker(arm.hypothesis.home)
-        return worker not in self.open if worker else may_hire
+        return worker not in self.open if worker else may_hire or not self.running
 
     def _start(self, arm: Arm, origin: float) -> Trial:
         plan, home = self._scheduler.plan(arm), arm.hypothesis.home

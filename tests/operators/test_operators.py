@@ -123,6 +123,15 @@ def test_repair_turns_an_empty_plan_into_a_solution(from_empty):
     assert desk.best < math.inf
 
 
+def test_economising_lowers_the_cost_of_what_was_built_up():
+    desk = Desk()
+    for _ in range(3):
+        desk.run("repair", engine=HIGHS, size=0.3, from_empty=True, softening=0, heaviest=1.9)
+    before = desk.problem.objective(desk.notices["near"]["x"])
+    notes = [desk.run("economise", engine=HIGHS, size=0.7, noise=0).note for _ in range(4)]
+    assert float(notes[-1].split()[1]) < before - 1
+
+
 def test_relax_and_fix_follows_the_detected_weeks():
     desk = Desk("lot-sizing", "small")
     desk.run("find_structure")

@@ -33,6 +33,13 @@ def test_infeasible_needs_a_second_solver():
     assert bounds.status(math.inf) == "infeasible"
 
 
+def test_a_large_constant_does_not_close_a_gap():
+    bounds = Bounds(dense_problem([2, 4], [[1, 1]], [3], [9], [0, 0], [500, 500], [0, 0], offset=1e9))
+    bounds.report("tree", 1e9 + 6)
+    bounds.claim("tree", "highs", "optimal")
+    assert (bounds.status(1e9 + 900), bounds.status(1e9 + 6)) == (None, "optimal")
+
+
 def test_a_small_gap_is_optimal_only_after_a_finished_search():
     bounds = _bounds()
     bounds.report("tree", 1e6 - 0.5)

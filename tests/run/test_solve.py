@@ -26,7 +26,7 @@ def test_a_run_folder_holds_the_model_a_verified_solution_and_the_story(solve):
     )
     assert verify(run.folder / manifest["model"]["file"], run.folder / "best.sol").objective == 16
     assert {trial["arm"] for trial in run.events("trial")} == {stated["arm"] for stated in run.events("hypothesis")}
-    assert "built-in planner, skill v0" in run.stderr
+    assert "planner built-in; skill v0" in run.stderr
 
 
 def test_a_hard_model_uses_its_budget_with_no_failed_trial(solve, hard_model):
@@ -92,6 +92,18 @@ def test_an_imperfect_start_leads_to_a_solution_about_as_good(solve, hard_model,
     assert word in run.stderr
     assert run.events("incumbent")[0]["arm"] == "complete-start"
     assert run.result["stop_reason"] == "target"
+
+
+def test_a_start_that_uses_up_the_tolerance_refutes_no_bound(solve, tmp_path):
+    (tmp_path / "start.sol").write_text("x 0.3333331\n")
+    run = solve("Minimize\n 1000 x - 333\nSubject To\n 3 x >= 1\nEnd\n", "--start", tmp_path / "start.sol")
+    assert (run.result["status"], run.events("note")) == ("optimal", [])
+
+
+def test_an_output_folder_that_cannot_be_made_is_an_error(solve, tmp_path):
+    (tmp_path / "dangling").symlink_to(tmp_path / "gone")
+    run = solve(KNAPSACK, "--out", tmp_path / "dangling")
+    assert (run.status, "dangling" in run.stderr) == (2, True)
 
 
 def test_positional_names_get_a_notice(solve, tmp_path):

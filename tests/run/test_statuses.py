@@ -11,6 +11,12 @@ EDGES = {
     "no integers": ("Maximize\n x + y + 5\nSubject To\n 2 x + 4 y <= 3\n", "optimal", 6.5),
     "no rows": ("Minimize\n x - y\nSubject To\nBounds\n y <= 2.5\nGeneral\n y\n", "optimal", -2),
     "no objective": ("Minimize\n obj:\nSubject To\n 3 x + 5 y = 22\nGeneral\n x y\n", "optimal", 0),
+    "all columns fixed": ("Minimize\n 2 x\nSubject To\n x >= 1\nBounds\n x = 3\nGeneral\n x\n", "optimal", 6),
+    "a bound that stands for infinity": (
+        "Minimize\n y\nSubject To\n s <= 0.7\n s + 0.7 y >= 0.7\nBounds\n s <= 1e12\nBinary\n y\n",
+        "optimal",
+        0,
+    ),
     "infeasible in integers": (
         "Minimize\n x\nSubject To\n 2 x + 4 y = 7\nGeneral\n x y\n",
         "infeasible",

@@ -80,6 +80,11 @@ def test_a_presolved_optimum_lifts_to_an_optimum(seed):
     assert problem.objective(x) == pytest.approx(problem.objective(_optimum("highs", problem)[1]), abs=1e-5)
 
 
+def test_a_huge_bound_does_not_erase_the_rest_of_its_row():
+    problem = dense_problem([0, 1], [[1, 0], [1, 0.7]], [-np.inf, 0.7], [0.7, np.inf], [0, 0], [1e12, 1], [0, 1])
+    assert Propagator(problem).lower[1] == 0
+
+
 def test_propagation_keeps_every_solution_and_can_be_undone():
     implied = 0
     for seed in range(40):

@@ -48,6 +48,10 @@ def test_a_bare_list_and_open_values_are_partial(write):
     assert read_solution(write("s", "a 1\nb unknown\n")) == Solution({"a": 1}, None, sparse=False)
 
 
+def test_open_values_under_scips_header_are_not_zeros(write):
+    assert not read_solution(write("s", "objective value: 3\na 1\nb unknown\n")).sparse
+
+
 def test_assign_reports_given_and_unknown_names():
     assignment = assign(read_model(DEPOT), Solution({"late": 0, "ghost": 1, "bulk": 4}, None, sparse=False))
     assert (assignment.x.tolist(), assignment.given.tolist()) == ([0, 0, 4, 0, 0], [0, 1, 1, 0, 0])

@@ -37,7 +37,7 @@ rules:
     when: [integers]
     prior: 0.3
     reserve: 0
-    factors: {not solution: 16, not solution and elapsed > 6: 0.6, not solution and elapsed > 30: 0.5, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3, doubt: 5}
+    factors: {not solution: 16, not solution and elapsed > 6: 0.6, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3, doubt: 5}
 
   - <<: *tree
     name: cpsat-portfolio

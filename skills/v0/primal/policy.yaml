@@ -55,7 +55,7 @@ choices:
     - {name: binary, value: binary, when: [general_share, binaries], prior: 0.8}
     - {name: all, value: all, when: [continuous_share > 0.2], prior: 0.5, factors: {continuous > 2000: 2}}
   effort:
-    - {name: short, effort: 1}
+    - {name: short, effort: 1, factors: {elapsed > 120: 0.4, elapsed > 600: 0.3}}
     - {name: medium, effort: 4, prior: 0.3, factors: {stall > 0.2: 3}}
     - {name: long, effort: 16, prior: 0.1, when: [elapsed > 10], factors: {stall > 0.2: 4}}
     - {name: deep, effort: 64, prior: 0.1, when: [elapsed > 100], factors: {stall > 0.2: 4}}
@@ -264,7 +264,8 @@ rules:
     prior: 2.5
     patience: 100000
 
-  - <<: *repair
+  - &build_up
+    <<: *repair
     name: build-up
     observation: the empty plan breaks only the rows that demand something
     action: meet those demands a few at a time in sub-MIPs, and never break another row
@@ -274,17 +275,42 @@ rules:
     prior: 3
     factors: {elapsed > 3: 2}
 
-  - <<: *repair
+  - &economise
+    <<: *repair
     name: economise
     observation: a cheaper partial plan tends to leave room for what is missing
     action: lower the cost of the plan built up so far in sub-MIPs, with its violations held
     released: the columns around some costly ones
     operator: economise
-    parameters: {}
+    parameters: {noise: 0}
     home: build-up
     when: [integers, not solution, propagation, graph, elapsed > 5]
     prior: 1.5
-    factors: {elapsed > 20: 3}
+    factors: {elapsed > 20: 3, elapsed > 30: 0.6}
+
+  - &shake
+    <<: *economise
+    name: shake
+    observation: the partial plan is as cheap as small changes make it, and still has no room
+    action: rearrange it under blurred costs in sub-MIPs, with its violations held
+    parameters: {noise: 0.7}
+    when: &long_without [integers, not solution, propagation, graph, elapsed > 30]
+    prior: 2
+    factors: {}
+
+  - <<: *build_up
+    name: second-build-up
+    observation: the first build-up may have reached a dead end
+    action: build up again, and let a demand that stays unmet push out up to three others
+    parameters: {from_empty: true, softening: 0, heaviest: 3.5}
+    home: second-build-up
+    when: *long_without
+
+  - <<: *shake
+    name: second-shake
+    parameters: {noise: 0.3}
+    home: second-build-up
+    prior: 4
 
   - &near
     name: rens

@@ -29,6 +29,8 @@ def parse_plain(text: bytes) -> Listing:
             listing.sparse = remark.lastgroup == "objective"
     if not listing.names and listing.objective is None:
         raise Refusal("the file holds no solution")
+    # Open values must not be taken for omitted zeros.
+    listing.sparse = listing.sparse and not re.search(rb"\sunknown\b", text)
     return listing
 
 
