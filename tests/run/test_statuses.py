@@ -104,3 +104,12 @@ def test_a_shared_start_loads(solve, model, start):
     run = solve(FORMATS / model, "--start", FORMATS / start)
     assert run.result["status"] == "optimal"
     assert run.result["start"]["objective"] is not None or run.events("note")
+
+
+@pytest.mark.parametrize("path", sorted((FORMATS.parent / "instances" / "easy").glob("*")), ids=lambda path: path.name)
+def test_a_small_miplib_model_ends_with_its_known_value(solve, path):
+    listed = (line.split() for line in (path.parents[1] / "miplib.solu").read_text().splitlines())
+    mark, _, *value = next(entry for entry in listed if entry[1] == path.name.partition(".")[0])
+    result = solve(path, budget="2m").result
+    assert result["status"] == {"=opt=": "optimal", "=inf=": "infeasible"}[mark]
+    assert result["objective"] == (pytest.approx(float(value[0]), rel=1e-6, abs=1e-6) if value else None)

@@ -1,0 +1,22 @@
+"""What users stored must open in every later release. Never edit these folders: add a migration instead."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from mipverify import verify
+
+HERE = Path(__file__).parent
+
+
+def test_a_run_folder_of_format_1_opens():
+    folder = HERE / "run-format-1"
+    told = subprocess.run([sys.executable, "-m", "mipagent", "log", folder], capture_output=True, text=True, check=True)
+    assert "highs-tree" in told.stdout
+    assert verify(folder / "model" / "knapsack.lp", folder / "best.sol").objective == 16
+
+
+def test_a_skill_store_of_format_1_still_drives_a_run(solve, hard_model):
+    run = solve(hard_model, "--skills", HERE / "skills-format-1", budget="3s")
+    assert run.result["status"] == "feasible"
+    assert [trial for trial in run.events("trial") if trial["outcome"] == "error"] == []
