@@ -12,6 +12,7 @@ from mipagent.bench.process import run_confined
 from mipagent.bench.score import beats
 from mipagent.bench.trajectory import Bound, Incumbent, Trajectory, improvements
 from mipagent.ledger import read_events
+from mipagent.run.options import Focus
 from mipverify import InputError, assign, check, read_solution
 from mipverify.model import Model
 
@@ -20,14 +21,16 @@ _GRACE = 2.0
 _OBJECTIVE_TOLERANCE = 1e-9
 
 
-def run_agent(job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = ()) -> Trajectory:
+def run_agent(
+    job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = (), focus: Focus = "both"
+) -> Trajectory:
     """Solve into `folder/run`, with the agent's terminal output in `folder/output.log`."""
     budget, threads, run = job.limits.budget, job.limits.threads, folder / "run"
     arguments = [sys.executable, "-P", "-m", "mipagent", "solve", str(job.model.path), "--json"]
     options = {"budget": f"{budget:f}s", "threads": threads, "seed": job.seed, "out": run, "skills": skills}
     arguments += [f"--{name}={value}" for name, value in options.items() if value is not None]
     # An empty --llm overrides MIPAGENT_LLM. The casebook may know the model's own family.
-    arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases"]
+    arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases", f"--focus={focus}"]
     folder.mkdir(parents=True)
     with (folder / "output.log").open("wb") as output:
         spawned = time.time()

@@ -26,9 +26,9 @@ PATH = click.Path(path_type=Path)
 @click.option("--start", type=PATH, help="A solution to start from; it may be partial or infeasible.")
 @click.option(
     "--focus",
-    type=click.Choice(["both", "primal"]),
+    type=click.Choice(["both", "primal", "dual"]),
     default="both",
-    help="primal keeps no time for the bound.",
+    help="Whether the cores go to solutions, to the bound, or to both.",
 )
 @click.option("--gap", type=FiniteFloat(min=0), help="Stop at this relative gap, such as 0.01.")
 @click.option("--target", type=FiniteFloat(), help="Stop at a solution at least this good.")

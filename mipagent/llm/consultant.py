@@ -13,7 +13,7 @@ from mipagent.llm.meter import Meter
 from mipagent.llm.prompt import Prompter
 from mipagent.llm.source import Closed, Failed, Replay, Source
 from mipagent.llm.state import State
-from mipagent.planner.skill import load_skill
+from mipagent.planner.loading import load_skill
 from mipagent.sandbox.api import ModelView
 from mipagent.sandbox.child import attach
 from mipagent.story import run_events, tell

@@ -8,7 +8,7 @@ from mipagent.llm.notes import read_notes
 from mipagent.llm.prompt import Prompter
 from mipagent.llm.record import Messages
 from mipagent.llm.state import State
-from mipagent.planner.skill import load_skill
+from mipagent.planner.loading import load_skill
 from mipagent.problem.reformulate import reformulate
 from mipagent.sandbox import confine
 from mipagent.sandbox.api import ModelView

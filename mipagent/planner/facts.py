@@ -26,6 +26,7 @@ class Facts:
     conditions: int = 0
     threads: int = 1
     primal_focus: bool = False
+    dual_focus: bool = False
     solution: bool = False
     start: bool = False
     near: bool = False

@@ -92,6 +92,8 @@ class Scheduler:
     def choose(self, can_run: Callable[[Arm], bool]) -> Arm | None:
         """The arm that is owed most time, of those that can take a core. Parked arms run only if no other can."""
         open_arms = [arm for arm in self.arms if not arm.retired and self.applies(arm.hypothesis)]
+        if self._facts.dual_focus:
+            open_arms = [arm for arm in open_arms if arm.hypothesis.side == "dual"]
         ready = [arm for arm in open_arms if can_run(arm)]
         if not ready:
             return None

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import yaml
 
-from mipagent.planner.skill import SHIPPED, Skill, load_skill
+from mipagent.planner.loading import SHIPPED, load_skill
+from mipagent.planner.skill import Skill
 from mipverify import InputError
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 LLM_BUDGET, LLM_TIMEOUT = 300_000, 600.0
+Focus = Literal["both", "primal", "dual"]
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -22,7 +23,7 @@ class Options:
     out: Path | None = None
     start: Path | None = None
     skills: Path | None = None
-    focus: Literal["both", "primal"] = "both"
+    focus: Focus = "both"
     gap: float | None = None
     target: float | None = None
     stall: float | None = None

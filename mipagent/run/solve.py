@@ -11,8 +11,9 @@ import numpy as np
 
 from mipagent.ledger import Event, Ledger
 from mipagent.planner.facts import Facts, measure
+from mipagent.planner.loading import load_skill
 from mipagent.planner.scheduler import Scheduler
-from mipagent.planner.skill import Skill, load_skill
+from mipagent.planner.skill import Skill
 from mipagent.problem.problem import violated_rows
 from mipagent.problem.reduction import Reduction
 from mipagent.problem.reformulate import reformulate
@@ -123,7 +124,8 @@ def _assemble(
     clock: Callable[[], float],
 ) -> tuple[Loop, Knowledge, Scheduler]:
     facts = measure(space.problem)
-    facts.threads, facts.primal_focus = options.threads, options.focus == "primal"
+    facts.threads = options.threads
+    facts.primal_focus, facts.dual_focus = options.focus == "primal", options.focus == "dual"
     knowledge = Knowledge(model, space, folder, pool, facts, ledger, clock, skill.tuning.pool_size)
     if start is not None:
         for note in start.notes:

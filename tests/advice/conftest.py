@@ -11,7 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import yaml
 
-from mipagent.planner.skill import SHIPPED
+from mipagent.planner.loading import SHIPPED
 from mipagent.problem.reformulate import reformulate
 from mipagent.run.options import Options
 from mipagent.run.solve import solve

@@ -17,7 +17,7 @@ from mipagent.llm.questions import look_up
 from mipagent.llm.record import Reply
 from mipagent.llm.state import State
 from mipagent.llm.timing import Timing
-from mipagent.planner.skill import SHIPPED, load_skill
+from mipagent.planner.loading import SHIPPED, load_skill
 from mipagent.proposals.operator_file import format_operator, read_operator
 from mipagent.proposals.rules import load_rules, skill_file
 from mipagent.proposals.selection import select
