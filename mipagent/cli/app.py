@@ -24,7 +24,8 @@ class _LazyGroup(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return importlib.import_module(f"mipagent.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        module = cmd_name.replace("-", "_")
+        return importlib.import_module(f"mipagent.cli.{module}").command if cmd_name in COMMANDS else None
 
 
 @click.group(cls=_LazyGroup)

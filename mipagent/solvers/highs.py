@@ -25,9 +25,9 @@ _STATUS: dict[Any, Status] = {
 _FIXED = {"output_flag": False, "threads": 1, "large_matrix_value": math.inf, "mip_rel_gap": 0.0}
 
 
-def _load(problem: Problem, options: Mapping[str, Any]) -> Any:
+def load(problem: Problem, options: Mapping[str, Any]) -> Any:
     highs = highspy.Highs()
-    _configure(highs, {**_FIXED, **options})
+    configure(highs, {**_FIXED, **options})
     p = problem
     sizes = p.num_columns, p.num_rows, len(p.values)
     form = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize), p.offset
@@ -37,7 +37,7 @@ def _load(problem: Problem, options: Mapping[str, Any]) -> Any:
     return highs
 
 
-def _configure(highs: Any, options: Mapping[str, Any]) -> None:
+def configure(highs: Any, options: Mapping[str, Any]) -> None:
     for name, value in options.items():
         if highs.setOptionValue(name, value) == highspy.HighsStatus.kError:
             raise ValueError(f"HiGHS has no option {name} = {value!r}")
@@ -53,7 +53,7 @@ def _solution(x: Floats) -> Any:
 def solve(request: Request, listener: Listener) -> Answer:
     problem = request.problem
     limits = {"time_limit": request.seconds, "random_seed": request.seed, "objective_bound": request.cutoff}
-    highs = _load(problem, {**limits, **request.options})
+    highs = load(problem, {**limits, **request.options})
     is_mip = bool(problem.integer.any())
     if request.hint is not None and is_mip:
         highs.setSolution(_solution(request.hint))
@@ -90,7 +90,7 @@ class Simplex:
 
     def __init__(self, problem: Problem, simplex_seconds: float) -> None:
         """If the first solve takes more CPU time than `simplex_seconds`, interior point takes over."""
-        self._highs = _load(replace(problem, integer=np.zeros_like(problem.integer)), {})
+        self._highs = load(replace(problem, integer=np.zeros_like(problem.integer)), {})
         self._lower, self._upper, self._cost = problem.lower, problem.upper, problem.cost
         self._root: Any = None
         self._simplex_seconds = simplex_seconds
@@ -104,7 +104,7 @@ class Simplex:
         self._lower, self._upper, self._cost = lower.copy(), upper.copy(), cost
         if self._root is not None:
             # New costs leave the basis primal feasible, and new bounds leave it dual feasible.
-            _configure(highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1})
+            configure(highs, {"solver": "simplex", "simplex_strategy": 4 if len(repriced) > len(moved) else 1})
             highs.run()
         else:
             self._solve_root()
@@ -122,7 +122,7 @@ class Simplex:
         highs.cbSimplexInterrupt.clear()
         if highs.getModelStatus() == _MODEL.kInterrupt:
             highs.clearSolver()
-            _configure(highs, {"solver": "ipm"})
+            configure(highs, {"solver": "ipm"})
             highs.run()
 
     def rewind(self) -> None:
@@ -134,7 +134,7 @@ def presolve(problem: Problem, options: Mapping[str, Any]) -> Reduction:
     """The problem as HiGHS's MIP presolve leaves it, or unchanged where that leaves nothing to search."""
     if len(problem.conditions):
         return identity(problem)
-    highs = _load(problem, options)
+    highs = load(problem, options)
     highs.presolve()
     status = highspy.HighsPresolveStatus
     if highs.getModelPresolveStatus() not in (status.kReduced, status.kTimeout):
