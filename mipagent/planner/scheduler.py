@@ -27,6 +27,7 @@ class Arm:
     started: int = 0
     finished: int = 0
     fruitless: int = 0
+    gains: int = 0
     errors: int = 0
     seconds: float = 0.0
 
@@ -42,6 +43,15 @@ class Arm:
     @property
     def retired(self) -> bool:
         return self.errors >= MOST_ERRORS or self.finished - self.errors >= (self.hypothesis.trials or math.inf)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it may start no trial beside those that run. A proposal gets a second core once it has gained."""
+        hypothesis = self.hypothesis
+        if hypothesis.seconds is None or self.started == self.finished:
+            return False
+        unproven = hypothesis.planner != "built-in" and not self.gains
+        return unproven or self.started - self.errors >= (hypothesis.trials or math.inf)
 
     @property
     def parked(self) -> bool:
@@ -94,7 +104,7 @@ class Scheduler:
         open_arms = [arm for arm in self.arms if not arm.retired and self.applies(arm.hypothesis)]
         if self._facts.dual_focus:
             open_arms = [arm for arm in open_arms if arm.hypothesis.side == "dual"]
-        ready = [arm for arm in open_arms if can_run(arm)]
+        ready = [arm for arm in open_arms if can_run(arm) and not arm.is_full]
         if not ready:
             return None
         if all(arm.parked for arm in ready):
@@ -165,6 +175,7 @@ class Scheduler:
     def finish(self, plan: Plan, ending: Outcome, gained: bool, seconds: float, solver_seconds: float) -> None:
         arm, tuning = plan.arm, self._skill.tuning
         arm.finished += 1
+        arm.gains += gained
         arm.fruitless = 0 if gained else arm.fruitless + 1
         if ending == "error":
             arm.errors += 1

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from mipagent.ledger import Event, Ledger
@@ -60,9 +60,15 @@ class Desk:
             (self.folder / file).write_text(format_operator(proposal), encoding="utf-8")
         stated = {field: value for field, value in asdict(proposal).items() if field not in ("name", "code")}
         self._ledger.write("proposal", arm=name, planner=planner, file=file, **stated)
-        self._scheduler.add([as_hypothesis(proposal, name, planner, self._skill, self._rules)])
+        hypothesis = as_hypothesis(proposal, name, planner, self._skill, self._rules)
+        self._scheduler.add([replace(hypothesis, prior=hypothesis.prior * self._trust(planner))])
         self._open[name] = _Standing(next(arm for arm in self._scheduler.arms if arm.name == name))
         return name
+
+    def _trust(self, planner: str) -> float:
+        """Each idea that ran and gained nothing halves the weight of its author's next."""
+        tried = [arm for arm in self._scheduler.arms if arm.hypothesis.planner == planner and arm.finished]
+        return 0.5 ** sum(not arm.gains for arm in tried)
 
     def on_probation(self) -> bool:
         """Whether a proposal that can run has yet to show whether it works."""

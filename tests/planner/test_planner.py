@@ -117,3 +117,18 @@ def test_the_store_comes_from_the_option_before_the_environment(store, monkeypat
     monkeypatch.setenv("MIPAGENT_SKILLS", str(store))
     assert load_skill().source == str(store)
     assert load_skill(SHIPPED).source == "shipped"
+
+
+def test_a_proposal_gets_a_second_core_only_once_it_has_gained():
+    scheduler = _scheduler({"name": "idea", "planner": "llm:any"})
+    first = scheduler.plan(scheduler.choose(lambda arm: True))
+    assert scheduler.choose(lambda arm: True) is None
+    scheduler.finish(first, "no_improvement", True, 0.1, 0.1)
+    scheduler.plan(scheduler.choose(lambda arm: True))
+    assert scheduler.choose(lambda arm: True) is first.arm
+
+
+def test_no_more_trials_start_than_a_hypothesis_allows():
+    scheduler = _scheduler({"name": "once", "trials": 1})
+    scheduler.plan(scheduler.choose(lambda arm: True))
+    assert scheduler.choose(lambda arm: True) is None
