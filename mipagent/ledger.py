@@ -1,40 +1,111 @@
 """The append-only record of a run. Results, logs and reports are all derived from its events."""
 
+import contextlib
 import fcntl
+import gc
 import json
+import os
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from io import FileIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 FORMAT = 1
+LEDGER = "trials.jsonl"
 # The words of a "hypothesis" event.
 STATED = ("observation", "action", "invariants", "released", "completion", "validation", "switch")
 
 Event = dict[str, Any]
 Observer = Callable[[Event], None]
 
+_encode = json.JSONEncoder(allow_nan=False, separators=(",", ":")).encode
+
 
 class Ledger:
-    """Writes one JSON object per line, under a lock that keeps a second writer out."""
+    """Writes one JSON object per line to a file from `locked`. It has numbered `trials` trials so far."""
 
-    def __init__(self, path: Path, clock: Callable[[], float], observers: Sequence[Observer] = ()) -> None:
-        self._file = path.open("a", encoding="utf-8", buffering=1)
-        fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        self._clock = clock
-        self._observers = observers
+    def __init__(
+        self, file: FileIO, clock: Callable[[], float], observers: Sequence[Observer] = (), trials: int = 0
+    ) -> None:
+        self._file, self._clock, self._observers = file, clock, observers
+        self.trials = trials
         self.write("start", format=FORMAT, unix_time=time.time())
 
     def write(self, event: str, /, **fields: Any) -> None:
         record = {"event": event, "time": round(self._clock(), 4), **fields}
-        self._file.write(json.dumps(record, allow_nan=False) + "\n")
+        self._append((_encode(record) + "\n").encode())
         for observer in self._observers:
             observer(record)
 
-    def close(self) -> None:
-        self._file.close()
+    def _append(self, line: bytes) -> None:
+        """All of the line or, on a full disk, none of it."""
+        written = 0
+        try:
+            while written < len(line):
+                written += os.write(self._file.fileno(), line[written:])
+        except OSError:
+            with contextlib.suppress(OSError):
+                self._file.truncate(self._file.seek(0, os.SEEK_END) - written)
+            raise
+
+
+@contextlib.contextmanager
+def locked(path: Path) -> Iterator[FileIO]:
+    """The file, to append to, under the lock that keeps a second writer out. Raises BlockingIOError if it is held."""
+    with FileIO(path, "a") as file:
+        # A reader that asks `is_live` holds the lock for an instant.
+        deadline = time.monotonic() + 0.3
+        while not _lock(file, fcntl.LOCK_EX):
+            if time.monotonic() > deadline:
+                raise BlockingIOError(0, "another process is writing to this run", str(path.parent))
+            time.sleep(0.01)
+        yield file
+
+
+def is_live(path: Path) -> bool:
+    """Whether a process is writing to this ledger."""
+    with path.open("rb") as file:
+        return not _lock(file, fcntl.LOCK_SH)
+
+
+def _lock(file: IO[bytes], kind: int) -> bool:
+    try:
+        fcntl.flock(file, kind | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def drop_torn_line(path: Path) -> None:
+    """Take off a last line that a crash cut short, so that the next one starts on a line of its own."""
+    os.truncate(path, path.read_bytes().rfind(b"\n") + 1)
 
 
 def read_events(path: Path) -> list[Event]:
     """The complete events in a ledger. A last line that a crash cut off is left out."""
-    return [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]]
+    return parse_events(path.read_bytes())
+
+
+def parse_events(text: bytes) -> list[Event]:
+    """Raises ValueError, with the number of the first line that is no event."""
+    lines = text[: max(text.rfind(b"\n"), 0)]
+    # One array parses twice as fast as its lines, and the collector would only scan it again and again.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        if (events := _as_events(lines.replace(b"\n", b","))) is not None:
+            return events
+    finally:
+        if collecting:
+            gc.enable()
+    damaged = next(number for number, line in enumerate(lines.split(b"\n"), 1) if not _as_events(line))
+    raise ValueError(f"line {damaged} is damaged")
+
+
+def _as_events(items: bytes) -> list[Event] | None:
+    try:
+        events: list[Event] = json.loads(b"[%b]" % items)
+        return events if all(event["event"] for event in events) else None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 def command(run: Path, as_json: bool) -> None:
     """Tell what the run in the folder RUN tried, why, and what came of it. It may still be running."""
-    from mipagent.cli.progress import number
     from mipagent.run.result import Result
     from mipagent.story import run_events, tell
+    from mipagent.wording import number
 
     events, result = run_events(run), Result()
     for event in events:

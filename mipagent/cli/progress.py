@@ -6,14 +6,7 @@ from collections.abc import Callable, Iterator
 
 from mipagent.ledger import Event
 from mipagent.run.result import Result
-
-
-def number(value: float | None) -> str:
-    return "none" if value is None else f"{value:.10g}"
-
-
-def percent(share: float | None) -> str:
-    return "none" if share is None else f"{100 * share:.3g}%"
+from mipagent.wording import number, percent, printable
 
 
 class Progress:
@@ -25,7 +18,7 @@ class Progress:
         self._shown_at = -1.0
 
     def say(self, text: str) -> None:
-        self._say(text)
+        self._say(printable(text))
 
     def event(self, event: Event, result: Result) -> None:
         if event["event"] == "note":

@@ -34,6 +34,13 @@ PATH = click.Path(path_type=Path)
 @click.option("--target", type=FiniteFloat(), help="Stop at a solution at least this good.")
 @click.option("--stall", type=DURATION, help="Stop when the best solution has not improved for this long.")
 @click.option("--baseline", is_flag=True, help="First run a plain solver under the same limits, and compare.")
+@click.option("--certify", is_flag=True, help="Prove a bound in exact arithmetic, and write certificate.json.")
+@click.option(
+    "--dec",
+    "decomposition",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="The model's blocks, as a .dec file.",
+)
 @click.option("--skills", type=PATH, help="A skill store to use.")
 @click.option("--operator", "operators", type=PATH, multiple=True, help="A Python file with an operator to test.")
 @llm_options.llm

@@ -63,5 +63,7 @@ def freeze(folder: Path, model_path: Path, model: Model, skill: Skill, options: 
         "skill": {"version": skill.version, "source": skill.source, "digest": skill.digest},
         "limits": {name: getattr(options, name) for name in limits},
         "seed": options.seed,
+        "certify": options.certify,
+        "decomposition": options.decomposition and str(options.decomposition),
     }
     write_json(folder / "manifest.json", manifest | more)

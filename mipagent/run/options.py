@@ -28,6 +28,8 @@ class Options:
     target: float | None = None
     stall: float | None = None
     baseline: bool = False
+    certify: bool = False
+    decomposition: Path | None = None
     operators: tuple[Path, ...] = ()
     llm: tuple[str, ...] = ()
     llm_budget: int = LLM_BUDGET

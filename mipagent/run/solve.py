@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
-from mipagent.ledger import Event, Ledger
+from mipagent.ledger import LEDGER, Event, Ledger, locked
 from mipagent.planner.facts import Facts, measure
 from mipagent.planner.loading import load_skill
 from mipagent.planner.scheduler import Scheduler
@@ -86,10 +86,11 @@ def solve(path: Path, options: Options, launcher: Launcher, began: float, displa
     )
     with (
         interrupts.noted() as signals,
-        contextlib.closing(Ledger(folder / "trials.jsonl", clock, observers)) as ledger,
+        locked(folder / LEDGER) as file,
         contextlib.closing(advice) if advice else contextlib.nullcontext(),
         contextlib.closing(Pool(launcher, space.problem)) as pool,
     ):
+        ledger = Ledger(file, clock, observers)
         ledger.write("frozen", maximize=model.maximize, **frozen)
         loop, knowledge, scheduler = _assemble(model, space, start, skill, folder, pool, ledger, options, clock)
         loop.hand_out_cores()

@@ -23,6 +23,7 @@ class TrialLog:
         details = {
             "origin": self._own_sense(trial.origin),
             "gain": float(f"{trial.gain:.3g}") or None,
+            "bound_gain": float(f"{trial.bound_gain:.3g}") or None,
             "options": plan.options or None,
             "size": size and float(f"{size:.3g}"),
             "scope": scope,

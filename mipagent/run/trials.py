@@ -28,6 +28,7 @@ class Trial:
     slice_ends: float = math.inf
     outcome: Outcome | None = None
     gain: float = 0.0
+    bound_gain: float = 0.0
     note: str | None = None
     grace: float = 0.0
 
