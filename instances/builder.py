@@ -54,6 +54,10 @@ class Builder:
         """New binary columns."""
         return self._columns.extend(stem, index_sets, cost=cost, upper=1, integer=True)
 
+    def integer(self, stem: str, *index_sets: Sequence[str], upper: ArrayLike) -> Numbers:
+        """New nonnegative integer columns that cost nothing."""
+        return self._columns.extend(stem, index_sets, cost=0, upper=upper, integer=True)
+
     def rows(
         self, stem: str, *index_sets: Sequence[str], lower: ArrayLike = -np.inf, upper: ArrayLike = np.inf
     ) -> Numbers:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from instances import facility_location, lot_sizing, rostering, routing
+from instances import batching, cutting_stock, facility_location, lot_sizing, rostering, routing
 from mipverify.model import Model
 
 FAMILIES = {
@@ -10,6 +10,8 @@ FAMILIES = {
     "routing": routing,
     "facility-location": facility_location,
     "rostering": rostering,
+    "cutting-stock": cutting_stock,
+    "batching": batching,
 }
 SIZES = ("tiny", "small", "medium", "large")
 

@@ -9,7 +9,10 @@ from typing import Any, ClassVar, Literal
 from pydantic import TypeAdapter
 
 from mipagent.llm.record import Reply
+from mipagent.planner.skill import Side
+from mipagent.proposals.bound_proposal import BoundProposal
 from mipagent.proposals.proposal import Proposal
+from mipagent.proposals.selection import columns_named
 from mipagent.sandbox.api import ModelView
 from mipagent.validation import validate
 
@@ -30,28 +33,55 @@ class Answer:
     hypothesis: Proposal | None
 
 
+@dataclass(frozen=True)
+class BoundAnswer:
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    questions: list[Question]
+    hypothesis: BoundProposal | None
+
+
+ANSWERS: dict[Side, Any] = {"primal": Answer, "dual": BoundAnswer}
+
+
 @cache
-def schema() -> dict[str, Any]:
-    found = TypeAdapter(Answer).json_schema()
+def schema(side: Side) -> dict[str, Any]:
+    found = TypeAdapter(ANSWERS[side]).json_schema()
     for definition in found["$defs"].values():
         definition.pop("description", None)
     return found
 
 
-def read_answer(reply: Reply, model: ModelView, code_allowed: bool) -> Answer:
+def read_answer(reply: Reply, model: ModelView, code_allowed: bool, side: Side = "primal") -> Answer | BoundAnswer:
     """Raises ValueError with what the LLM should mend."""
     if reply.cut_off:
         raise ValueError("the reply was cut off at the limit on tokens")
-    answer = validate(Answer, {"questions": [], "hypothesis": None, **_json_object(reply.text)})
+    answer: Answer | BoundAnswer = validate(
+        ANSWERS[side], {"questions": [], "hypothesis": None, **_json_object(reply.text)}
+    )
     if answer.hypothesis is None:
         if not answer.questions:
             raise ValueError("the reply holds neither questions nor a hypothesis")
+    elif isinstance(answer.hypothesis, BoundProposal):
+        _check_names(answer.hypothesis, model)
     elif selection := answer.hypothesis.selection:
         _require("family", [*selection.families, *selection.always_free], model.column_sets)
         _require("grouping", [selection.grouping] if selection.grouping else [], model.groupings)
     elif not code_allowed:
         raise ValueError("code cannot run on this machine")
     return answer
+
+
+def _check_names(proposal: BoundProposal, model: ModelView) -> None:
+    _require("row type", [*proposal.drop, *proposal.aggregate, *proposal.linking], model.row_types)
+    _require("family", proposal.continuous, model.column_sets)
+    _require("grouping", [proposal.blocks] if proposal.blocks else [], model.groupings)
+    for name in (term.columns for cut in proposal.cuts for term in cut.terms):
+        if not len(columns_named(model, name)):
+            raise ValueError(f"no column matches {name[:40]!r}")
+    for split in proposal.splits:
+        if model.integer[columns_named(model, split.column)].tolist() != [True]:
+            raise ValueError(f"{split.column[:40]!r} is not the name of one integer column")
 
 
 def _json_object(text: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from mipagent.casebook.case import Case
 from mipagent.casebook.store import load_cases
+from mipagent.llm.answer import schema
 from mipagent.llm.connection import redact, replay_path
 from mipagent.llm.conversation import Conversation
 from mipagent.llm.meter import Meter
@@ -29,7 +30,8 @@ class Consultant:
         self._channel, self._run = channel, Path(setup["run"])
         skill = load_skill(setup["skills"] and Path(setup["skills"]))
         model = ModelView(Path(setup["shelf"]))
-        self._prompter = Prompter(model, skill, setup["notes"], self._cases(setup["cases"]), setup["confined"])
+        cases = self._cases(setup["cases"])
+        self._prompter = Prompter(model, skill, setup["notes"], cases, setup["confined"], setup["side"])
         self._meter = Meter(self._run, setup["budget"], self._prompter.rules.reply_tokens, self._report)
         self._conversations: list[Conversation] = []
         self.sources = deque(self._source(name, setup["timeout"]) for name in setup["names"])
@@ -46,7 +48,7 @@ class Consultant:
             return Replay(path, self._run)
         from mipagent.llm.server import Server
 
-        return Server(name, timeout)
+        return Server(name, timeout, schema(self._prompter.side))
 
     def _report(self, event: str, /, **details: Any) -> None:
         self._channel.send(Message("event", {"event": event, "fields": details}), wait=True)

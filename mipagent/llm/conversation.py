@@ -8,6 +8,7 @@ from mipagent.llm.record import Messages
 from mipagent.llm.source import Failed, Source
 from mipagent.llm.state import State
 from mipagent.plain_text import as_yaml
+from mipagent.proposals.bound_proposal import BoundProposal
 from mipagent.proposals.proposal import Proposal
 
 # Of a reply that was no answer, this many characters stay in the conversation.
@@ -19,13 +20,13 @@ class Conversation:
         self.source, self._meter, self._prompter, self._messages = source, meter, prompter, messages
         self.repairs_left, self._rounds_left = prompter.rules.repairs, prompter.rules.question_rounds
 
-    def hypothesis(self, state: State) -> Proposal:
+    def hypothesis(self, state: State) -> Proposal | BoundProposal:
         """Raises `Failed` when the repairs are used up, and whatever the meter raises."""
         model = self._prompter.model
         while True:
             reply = self._meter.ask(self.source, self._messages)
             try:
-                answer = read_answer(reply, model, self._prompter.code_allowed)
+                answer = read_answer(reply, model, self._prompter.code_allowed, self._prompter.side)
                 if answer.hypothesis is None and self._rounds_left <= 0:
                     raise ValueError("no more questions can be asked")
             except ValueError as error:

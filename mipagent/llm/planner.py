@@ -7,6 +7,7 @@ from typing import Any
 from mipagent.ledger import Event, Ledger
 from mipagent.llm.state import State
 from mipagent.llm.timing import Timing
+from mipagent.proposals.bound_proposal import BoundProposal, CaseSplit, Cut, Term
 from mipagent.proposals.desk import Desk
 from mipagent.proposals.proposal import Proposal, Selection
 from mipagent.sandbox.child import Child
@@ -61,11 +62,18 @@ class LlmPlanner:
         self._waiting, fields = False, message["proposal"]
         self._timing.answered(now, fields is not None)
         if fields is not None:
-            proposal = Proposal(**{**fields, "selection": fields["selection"] and Selection(**fields["selection"])})
-            name = self._desk.submit(proposal, "llm", f"llm:{message['model']}")
+            name = self._submit(fields, f"llm:{message['model']}")
             self._ledger.write("note", text=f"LLM {message['model']} proposes {name}")
             if message["conversation"] is not None:
                 self._repairable[name] = message["conversation"]
+
+    def _submit(self, fields: dict[str, Any], planner: str) -> str:
+        if self._setup["side"] == "dual":
+            cuts = [Cut([Term(**term) for term in cut["terms"]], cut["at_least"]) for cut in fields["cuts"]]
+            splits = [CaseSplit(**split) for split in fields["splits"]]
+            return self._desk.submit_bound(BoundProposal(**{**fields, "cuts": cuts, "splits": splits}), "llm", planner)
+        selection = fields["selection"] and Selection(**fields["selection"])
+        return self._desk.submit(Proposal(**{**fields, "selection": selection}), "llm", planner)
 
     def close(self) -> None:
         if self._child is not None:

@@ -11,7 +11,7 @@ from mipagent.llm.digest import digest
 from mipagent.llm.record import Messages
 from mipagent.llm.state import State
 from mipagent.plain_text import as_yaml
-from mipagent.planner.skill import Skill
+from mipagent.planner.skill import Side, Skill
 from mipagent.problem.naming import as_model
 from mipagent.proposals.rules import load_rules, skill_file
 from mipagent.sandbox.api import ModelView
@@ -29,18 +29,26 @@ def render(template: str, **values: object) -> str:
 
 class Prompter:
     def __init__(
-        self, model: ModelView, skill: Skill, notes: str | None, cases: Sequence[Case], code_allowed: bool
+        self,
+        model: ModelView,
+        skill: Skill,
+        notes: str | None,
+        cases: Sequence[Case],
+        code_allowed: bool,
+        side: Side = "primal",
     ) -> None:
         self.model, self.code_allowed, self.rules = model, code_allowed, load_rules(skill)
-        prose = skill_file(skill, "SKILL.md").read_text(encoding="utf-8").partition(BY_HAND)[0]
+        self.side = side
+        prose = skill_file(skill, "SKILL.md", side).read_text(encoding="utf-8").partition(BY_HAND)[0]
         self._system = render(
-            "system",
+            f"{side}_system",
             skill=(prose.split("---\n", 2)[-1] if prose.startswith("---\n") else prose).strip(),
             code=render("code" if code_allowed else "no_code"),
-            question_rounds=self.rules.question_rounds,
-            schema=json.dumps(schema(), separators=(",", ":")),
+            questions=render("questions", question_rounds=self.rules.question_rounds),
+            schema=json.dumps(schema(side), separators=(",", ":")),
         )
-        near = closest(cases, features(as_model(model.problem, model.column_names)), self.rules.cases)
+        lessons = self.rules.cases if side == "primal" else 0
+        near = closest(cases, features(as_model(model.problem, model.column_names)), lessons)
         told = [{"structure": c.features, "result": c.result, "worked": c.worked, "failed": c.failed} for c in near]
         self._cases = render("cases", cases=as_yaml(told)) if told else ""
         self._notes = render("notes", notes=notes) if notes else ""
@@ -48,6 +56,8 @@ class Prompter:
     def opening(self, reason: str, state: State, story: Sequence[Chapter]) -> Messages:
         proposed = [chapter for chapter in story if chapter.planner != "built-in"][:PROPOSALS_TOLD]
         built_in = [chapter for chapter in story if chapter.planner == "built-in" and chapter.outcomes]
+        if self.side == "dual":
+            reason = "bound"
         task = render(
             "task",
             notes=self._notes,

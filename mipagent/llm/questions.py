@@ -1,7 +1,5 @@
 """Read-only answers, of bounded size, to an LLM's questions."""
 
-import fnmatch
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +8,7 @@ import numpy as np
 from mipagent.llm.answer import Question
 from mipagent.llm.spelling import column_name, spell_column, spell_row
 from mipagent.llm.state import State
+from mipagent.proposals.selection import matching
 from mipagent.sandbox.api import ModelView
 
 MOST_QUESTIONS, MOST_LINES, MOST_TERMS, MOST_VALUES = 4, 10, 20, 100
@@ -23,7 +22,7 @@ def look_up(model: ModelView, state: State, questions: Sequence[Question]) -> li
 
 
 def _look_up(model: ModelView, state: State, question: Question) -> dict[str, Any]:
-    found = _matching(model.row_names if question.about == "rows" else model.column_names, question.match)
+    found = matching(model.row_names if question.about == "rows" else model.column_names, question.match)
     if question.about != "incumbent":
         spell = spell_row if question.about == "rows" else spell_column
         lines = (f"{spell(model, each, MOST_TERMS)}\n" for each in found[:MOST_LINES])
@@ -33,11 +32,3 @@ def _look_up(model: ModelView, state: State, question: Question) -> dict[str, An
     used = found[np.abs(x[found]) > 1e-9]
     values = (f"{column_name(model, column)}={x[column]:.7g}" for column in used[:MOST_VALUES])
     return {"matches": len(found), "nonzero": len(used), "first": " ".join(values)}
-
-
-def _matching(names: Sequence[str], pattern: str) -> np.ndarray:
-    """By position, as in `#5` or `#5-9`, or by name, in which brackets stand for themselves."""
-    if ends := re.fullmatch(r"#(\d{1,12})(?:-#?(\d{1,12}))?", pattern):
-        return np.arange(int(ends[1]), min(int(ends[2] or ends[1]) + 1, len(names)))
-    matches = re.compile(fnmatch.translate(pattern[:100].replace("[", "[[]"))).match
-    return np.flatnonzero([bool(matches(name)) for name in names])

@@ -5,7 +5,6 @@ from typing import Any
 
 import openai
 
-from mipagent.llm.answer import schema
 from mipagent.llm.connection import api_key, base_url, redact
 from mipagent.llm.record import Messages, Reply
 from mipagent.llm.source import Closed, Failed
@@ -21,8 +20,9 @@ HOPELESS = {
 
 
 class Server:
-    def __init__(self, name: str, timeout: float) -> None:
-        self.name = name
+    def __init__(self, name: str, timeout: float, schema: dict[str, Any]) -> None:
+        """`schema` is that of the answers."""
+        self.name, self._schema = name, schema
         self._dialects = DIALECTS
         self._answered = False
         self._client = openai.OpenAI(
@@ -52,7 +52,7 @@ class Server:
 
     def _complete(self, messages: Any, structured: bool, settings: dict[str, Any]) -> Reply:
         if structured:
-            form = {"name": "answer", "strict": True, "schema": schema()}
+            form = {"name": "answer", "strict": True, "schema": self._schema}
             settings = {**settings, "response_format": {"type": "json_schema", "json_schema": form}}
         try:
             # The client does not validate a response, so any part may be missing or of another type.

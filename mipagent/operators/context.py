@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -108,3 +109,34 @@ class Context:
     def offer_near(self, x: Floats) -> None:
         """Hand in a point that violates rows, for repair."""
         self.link.send("near", x=x, violated=violated_rows(self.problem.excess(x)))
+
+
+@dataclass
+class BoundSink:
+    """Sends the run the rising bounds of one search, with their derivation in words.
+
+    A search that may ignore solutions from `cutoff` up proves no more than that. `part` marks one case of a split.
+    """
+
+    context: Context
+    derivation: str
+    cutoff: float = math.inf
+    part: Mapping[str, Any] | None = None
+    _sent: float = -math.inf
+    _sent_at: float = 0.0
+    _least_step: float = 0.0
+
+    def stream(self, bound: float) -> None:
+        """For a search that goes on. Where its bounds creep up in a flood, ever larger steps are left out."""
+        if bound > self._sent + self._least_step:
+            flooding = time.monotonic() < self._sent_at + 0.01 and self._sent > -math.inf
+            self._least_step = 2 * min(bound - self._sent, self._least_step + 1e-9 * (1 + abs(bound))) * flooding
+            self.send(bound)
+        elif bound > self._sent and time.monotonic() > self._sent_at + 0.1:
+            self.send(bound)
+
+    def send(self, bound: float) -> None:
+        bound = min(bound, self.cutoff)
+        if bound > self._sent:
+            self._sent, self._sent_at = bound, time.monotonic()
+            self.context.link.send("bound", bound=bound, derivation=self.derivation, part=self.part)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mipagent.operators.construct import Order, fix_all, mend
-from mipagent.operators.context import Context, Report
+from mipagent.operators.context import BoundSink, Context, Report
 from mipagent.operators.workspace import Presolve, Workspace, workspace
 from mipagent.problem.problem import Problem, violated_rows
 from mipagent.solvers.first_order import FirstOrder
@@ -32,11 +32,20 @@ def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[Lp
     if first or not solver.exact:
         reduced_cost, bound = point.duals()
         if place.space.keeps_bounds:
-            context.link.send("bound", bound=bound - _owed_to_propagation(problem, lower, upper, reduced_cost))
+            sink = BoundSink(context, "the LP relaxation" if solver.exact else "first-order duals of the LP relaxation")
+            sink.send(bound - _owed_to_propagation(problem, lower, upper, reduced_cost))
         context.link.send("relaxation", x=place.space.lift(point.x), exact=solver.exact)
         if problem is context.problem:
-            context.link.send("prices", reduced_cost=reduced_cost, exact=solver.exact)
+            context.link.send(
+                "prices", reduced_cost=reduced_cost, base=bound - reduced_cost @ point.x, exact=solver.exact
+            )
     return solver, point.x
+
+
+def relaxation_bound(context: Context, lp: Mapping[str, Any], presolve: Presolve = None) -> Report:
+    """Only the LP. Each trial takes a first-order solver further."""
+    solver, x = _root(context, workspace(context, presolve), lp)
+    return Report(exhausted=solver.exact or x is None)
 
 
 def _owed_to_propagation(problem: Problem, lower: Floats, upper: Floats, reduced_cost: Floats) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 
 from mipagent import solvers
 from mipagent.operators.completion import complete, is_feasible
-from mipagent.operators.context import Context, Report
+from mipagent.operators.context import BoundSink, Context, Report
 from mipagent.operators.lns import Engine
 from mipagent.problem.problem import Problem
 from mipagent.solvers.interface import Answer, Listener, Request
@@ -15,11 +15,11 @@ from mipverify.model import Floats
 
 
 class _Exchange:
-    """Passes solutions both ways between a solver and the run, and bounds to the run."""
+    """Passes solutions both ways between a solver and the run."""
 
-    def __init__(self, context: Context, rough: bool) -> None:
+    def __init__(self, context: Context, rough: bool, cutoff: float = math.inf) -> None:
         self._context, self._rough = context, rough
-        self._known, self._bound = math.inf, -math.inf
+        self._known = cutoff
         self.last: Floats | None = None
 
     def on_solution(self, x: Floats) -> bool:
@@ -29,11 +29,6 @@ class _Exchange:
             return False
         self._known = objective
         return self._context.offer(x, self._rough)
-
-    def on_bound(self, bound: float) -> None:
-        if math.isfinite(bound) and bound > self._bound + 1e-9 * abs(bound):
-            self._bound = bound
-            self._context.link.send("bound", bound=bound)
 
     def newer(self) -> Floats | None:
         best = self._context.link.board().get("best")
@@ -45,21 +40,27 @@ class _Exchange:
 
 
 def tree(context: Context, engine: Engine) -> Report:
-    exchange = _Exchange(context, rough=engine["solver"] == "cpsat")
-    listener = Listener(exchange.on_solution, exchange.on_bound, exchange.newer)
-    request = Request(context.problem, seed=context.seed(), options=engine["options"], hint=exchange.newer())
-    answer = solvers.solve(engine["solver"], request, listener)
+    return search_whole(context, engine, context.problem, BoundSink(context, "a tree search of the whole model"))
+
+
+def search_whole(context: Context, engine: Engine, problem: Problem, sink: BoundSink, may_claim: bool = True) -> Report:
+    """`problem` has every solution that lies below the sink's cutoff. Only if it has no others, it `may_claim`."""
+    solver, cutoff = engine["solver"], sink.cutoff
+    exchange = _Exchange(context, rough=solver == "cpsat", cutoff=cutoff)
+    request = Request(problem, seed=context.seed(), options=engine["options"], hint=exchange.newer(), cutoff=cutoff)
+    answer = solvers.solve(solver, request, Listener(exchange.on_solution, sink.stream, exchange.newer))
     context.flush()
     if not answer.exact or answer.status == "stopped":
         return Report(note="the solver stopped without a proof")
+    plain = may_claim and cutoff == math.inf
     if answer.status == "unbounded":
-        return _settle_unbounded(context, engine["solver"], request)
-    bound = _without_leaks(context, engine["solver"], request, answer, exchange.last)
-    if bound == math.inf:
-        return Report(exhausted=True, claim="infeasible")
-    exchange.on_bound(bound)
+        return _settle_unbounded(context, solver, request) if plain else Report(note="the relaxation is unbounded")
+    bound = _without_leaks(context, solver, request, answer, exchange.last)
+    sink.send(bound)
+    if bound >= cutoff:
+        return Report(exhausted=True, claim="infeasible" if plain else None)
     # HiGHS leaves conditional rows out, so with any of those its optimum is only a bound.
-    whole = engine["solver"] != "highs" or not len(context.problem.conditions)
+    whole = may_claim and (solver != "highs" or not len(problem.conditions))
     return Report(exhausted=True, claim="optimal" if whole and math.isfinite(bound) else None)
 
 

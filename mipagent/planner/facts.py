@@ -24,6 +24,7 @@ class Facts:
     continuous_share: float = 0.0
     fractional_share: float = 0.0
     conditions: int = 0
+    rows_per_column: float = 0.0
     threads: int = 1
     primal_focus: bool = False
     dual_focus: bool = False
@@ -31,6 +32,9 @@ class Facts:
     start: bool = False
     near: bool = False
     relaxation: bool = False
+    exact_relaxation: bool = False
+    bound: bool = False
+    given_blocks: bool = False
     pool: int = 0
     doubt: bool = False
     elapsed: float = 0.0
@@ -58,6 +62,7 @@ def measure(problem: Problem) -> Facts:
         continuous_share=float(continuous.sum() / count),
         fractional_share=float(np.count_nonzero(problem.column_sums(odd)) / count),
         conditions=len(problem.conditions),
+        rows_per_column=problem.num_rows / count,
     )
 
 

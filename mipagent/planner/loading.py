@@ -8,7 +8,7 @@ from typing import Any
 import platformdirs
 import yaml
 
-from mipagent.planner.skill import Hypothesis, Option, Skill, Tuning
+from mipagent.planner.skill import Hypothesis, Option, RaceTuning, Skill, Tuning
 from mipverify import InputError
 
 FORMAT = 1
@@ -41,6 +41,7 @@ def _read(folder: Path) -> Skill:
         source="shipped" if folder == SHIPPED else str(folder),
         digest=hashlib.sha256(b"".join(texts)).hexdigest()[:12],
         tuning=make(Tuning, primal["tuning"]),
+        race=make(RaceTuning, dual.get("race", {})),
         choices={name: tuple(make(Option, o) for o in options) for name, options in primal["choices"].items()},
         hypotheses=tuple(
             make(Hypothesis, {**rule, "side": side})

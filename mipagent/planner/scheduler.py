@@ -2,12 +2,13 @@
 
 import math
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from mipagent.planner.bandit import Bandit
 from mipagent.planner.facts import Facts, parse_condition
+from mipagent.planner.race import Race, Racer
 from mipagent.planner.sizes import Sizes
 from mipagent.planner.skill import Hypothesis, Option, Skill, Weighted
 
@@ -76,6 +77,7 @@ class Scheduler:
         self._arms = Bandit(skill.tuning)
         self._choices = {choice: Bandit(skill.tuning) for choice in skill.choices}
         self._sizes = Sizes()
+        self.race = Race(skill.race)
         self.arms: list[Arm] = []
 
     def add(self, hypotheses: Iterable[Hypothesis]) -> None:
@@ -96,27 +98,42 @@ class Scheduler:
         return all(parse_condition(condition)(self._facts) for condition in item.when)
 
     def _prior(self, item: Weighted) -> float:
-        factors = (factor for condition, factor in item.factors.items() if parse_condition(condition)(self._facts))
-        return max(item.prior * math.prod(factors), 1e-9)
+        return self._weigh(item.prior, item.factors)
+
+    def _weigh(self, prior: float, factors: Mapping[str, float]) -> float:
+        holding = (factor for condition, factor in factors.items() if parse_condition(condition)(self._facts))
+        return max(prior * math.prod(holding), 1e-9)
 
     def choose(self, can_run: Callable[[Arm], bool]) -> Arm | None:
         """The arm that is owed most time, of those that can take a core. Parked arms run only if no other can."""
         open_arms = [arm for arm in self.arms if not arm.retired and self.applies(arm.hypothesis)]
-        if self._facts.dual_focus:
-            open_arms = [arm for arm in open_arms if arm.hypothesis.side == "dual"]
         ready = [arm for arm in open_arms if can_run(arm) and not arm.is_full]
         if not ready:
             return None
         if all(arm.parked for arm in ready):
             self.reopen()
         active = [arm for arm in open_arms if not arm.parked]
-        shares = self._arms.shares({arm.name: self._prior(arm.hypothesis) * arm.boost for arm in active})
-        for arm in active:
-            if not self._facts.primal_focus and (reserve := arm.hypothesis.reserve):
-                shares[arm.name] = max(shares[arm.name], reserve / (1 - reserve) * (1 - shares[arm.name]))
         costs = {arm.name: self.slice * (1 + arm.started - arm.finished) for arm in ready if not arm.parked}
-        name = self._arms.most_owed(shares, costs)
+        name = self._arms.most_owed(self._shares(active), costs)
         return next(arm for arm in ready if arm.name == name)
+
+    def _shares(self, arms: list[Arm]) -> dict[str, float]:
+        """Each arm's share of the time for solutions, plus its share of the time for the bound."""
+        shares = self._arms.shares({arm.name: self._prior(arm.hypothesis) * arm.boost for arm in arms})
+        if self._facts.primal_focus:
+            return shares
+        racers = [self._racer(arm) for arm in arms if arm.hypothesis.side == "dual"]
+        odds = self._prior(self._skill.race) if racers else 0.0
+        raced = self.race.shares(racers, self._facts.elapsed)
+        for arm in arms:
+            share, reserve = (shares[arm.name] + odds * raced.get(arm.name, 0.0)) / (1 + odds), arm.hypothesis.reserve
+            shares[arm.name] = max(share, reserve / (1 - reserve) * (1 - share))
+        return shares
+
+    def _racer(self, arm: Arm) -> Racer:
+        rule = arm.hypothesis
+        prior = self._prior(rule) if rule.bound_prior is None else self._weigh(rule.bound_prior, rule.bound_factors)
+        return Racer(arm.name, rule.team, prior * arm.boost, arm.seconds)
 
     def plan(self, arm: Arm) -> Plan:
         hypothesis = arm.hypothesis

@@ -5,6 +5,8 @@ from typing import Any, ClassVar, Literal
 
 from mipagent.planner.facts import parse_condition
 
+Side = Literal["primal", "dual"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Weighted:
@@ -42,7 +44,7 @@ class Hypothesis(Weighted):
     operator: str
     parameters: dict[str, Any] = field(default_factory=dict)
     choices: dict[str, str] = field(default_factory=dict)
-    each: Literal["grouping", "ordered_grouping"] | None = None
+    each: Literal["grouping", "ordered_grouping", "partition", "case"] | None = None
     seconds: float | None = None
     size: float | None = None
     home: str | None = None
@@ -51,11 +53,24 @@ class Hypothesis(Weighted):
     trials: int | None = None
     patience: int = 25
     planner: str = "built-in"
-    side: Literal["primal", "dual"] = "primal"
+    side: Side = "primal"
+    bound_prior: float | None = None
+    bound_factors: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for condition in self.bound_factors:
+            parse_condition(condition)
+
+    @property
+    def team(self) -> str:
+        """The source that its bounds count for: itself, or the split of which it is one case."""
+        return str(self.parameters["part"]["split"]) if "part" in self.parameters else self.name
 
     @property
     def validation(self) -> str:
-        return "each vector is saved, read back and checked against the unmodified model"
+        vectors = "each vector is saved, read back and checked against the unmodified model"
+        return vectors if self.side == "primal" else f"a bound is withdrawn if a solution crosses it; {vectors}"
 
     @property
     def switch(self) -> str:
@@ -88,11 +103,26 @@ class Tuning:
     pool_size: int
 
 
+@dataclass(frozen=True, kw_only=True)
+class RaceTuning(Weighted):
+    """How the bound's time is shared. Its weight is the odds of a second going to the bound rather than to solutions.
+
+    The shipped dual policy explains each number. With these defaults, only `--focus dual` starts the race.
+    """
+
+    name: str = "race"
+    prior: float = 1e-4
+    factors: dict[str, float] = field(default_factory=lambda: {"dual_focus": 1e5})
+    lead: float = 8.0
+    patience: float = 0.1
+
+
 @dataclass(frozen=True)
 class Skill:
     version: str
     source: str
     digest: str
     tuning: Tuning
+    race: RaceTuning
     choices: dict[str, tuple[Option, ...]]
     hypotheses: tuple[Hypothesis, ...]

@@ -97,6 +97,10 @@ class Problem:
     def objective(self, x: Floats) -> float:
         return float(self.cost @ x) + self.offset
 
+    def cheapest_point(self) -> Floats:
+        """Each column at the end that costs least, which may be infinite, or nearest to zero if it costs nothing."""
+        return self.snap(np.where(self.cost > 0, -np.inf, np.where(self.cost < 0, np.inf, 0.0)))
+
     def row_sums(self, entries: ArrayLike) -> Floats:
         """Add up, for each row, one given number per nonzero."""
         return np.bincount(self.rows, entries, self.num_rows).astype(np.float64, copy=False)

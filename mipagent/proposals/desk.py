@@ -10,6 +10,7 @@ from mipagent.ledger import Event, Ledger
 from mipagent.planner.scheduler import Arm, Scheduler
 from mipagent.planner.skill import Skill
 from mipagent.problem.problem import Problem
+from mipagent.proposals.bound_proposal import BoundProposal, as_bound_hypotheses
 from mipagent.proposals.operator_file import format_operator
 from mipagent.proposals.proposal import Proposal, as_hypothesis
 from mipagent.proposals.rules import Rules
@@ -50,10 +51,7 @@ class Desk:
 
     def submit(self, proposal: Proposal, prefix: str, planner: str) -> str:
         """Returns the name of the new arm."""
-        slug = re.sub(r"[^a-z0-9]+", "-", proposal.name.lower())[:40].strip("-") or proposal.kind
-        name = unused(f"{prefix}-{slug}", self._names)
-        self._names.add(name)
-        file = None
+        name, file = self._claim_name(prefix, proposal.name, proposal.kind), None
         if proposal.code is not None:
             file = f"operators/{name}.py"
             (self.folder / "operators").mkdir(exist_ok=True)
@@ -63,6 +61,19 @@ class Desk:
         hypothesis = as_hypothesis(proposal, name, planner, self._skill, self._rules)
         self._scheduler.add([replace(hypothesis, prior=hypothesis.prior * self._trust(planner))])
         self._open[name] = _Standing(next(arm for arm in self._scheduler.arms if arm.name == name))
+        return name
+
+    def submit_bound(self, proposal: BoundProposal, prefix: str, planner: str) -> str:
+        """Such a proposal cannot be wrong, only weak, so it is never withdrawn."""
+        name = self._claim_name(prefix, proposal.name, "bound")
+        stated = {field: value for field, value in asdict(proposal).items() if field != "name"}
+        self._ledger.write("proposal", arm=name, planner=planner, file=None, **stated)
+        self._scheduler.add(as_bound_hypotheses(proposal, name, planner, self._skill, self._rules))
+        return name
+
+    def _claim_name(self, prefix: str, wanted: str, otherwise: str) -> str:
+        slug = re.sub(r"[^a-z0-9]+", "-", wanted.lower())[:40].strip("-") or otherwise
+        self._names.add(name := unused(f"{prefix}-{slug}", self._names))
         return name
 
     def _trust(self, planner: str) -> float:

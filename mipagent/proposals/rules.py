@@ -29,12 +29,14 @@ class Rules:
     question_rounds: int
     reply_tokens: int
     cases: int
+    bound_prior: float = 3.0
+    cut_seconds: float = 3.0
 
 
-def skill_file(skill: Skill, name: str) -> Path:
-    """A file of the primal skill. A store that lacks it gets the shipped one."""
-    own = (SHIPPED if skill.source == "shipped" else Path(skill.source)) / skill.version / "primal" / name
-    return own if own.exists() else SHIPPED / load_skill(SHIPPED).version / "primal" / name
+def skill_file(skill: Skill, name: str, side: str = "primal") -> Path:
+    """A file of one skill. A store that lacks it gets the shipped one."""
+    own = (SHIPPED if skill.source == "shipped" else Path(skill.source)) / skill.version / side / name
+    return own if own.exists() else SHIPPED / load_skill(SHIPPED).version / side / name
 
 
 def load_rules(skill: Skill) -> Rules:

@@ -31,7 +31,7 @@ def run_trial(
     try:
         if code is None:
             assert selection is not None and size is not None
-            value: np.ndarray | None = select(_model(context), context.rng, size, **selection)
+            value: np.ndarray | None = select(model_view(context), context.rng, size, **selection)
         else:
             value = _call(context, code, least_seconds, kind=kind, x=x, size=size, solver=engine["solver"])
         if value is None:
@@ -39,13 +39,13 @@ def run_trial(
         if kind == "neighborhood":
             assert x is not None
             return search_columns(context, engine, x, value, fix_continuous)
-        return take_point(context, engine, value, _model(context).row_names)
+        return take_point(context, engine, value, model_view(context).row_names)
     except Fault as fault:
         context.link.send("fault", outcome=fault.outcome, note=str(fault))
         return Report()
 
 
-def _model(context: Context) -> ModelView:
+def model_view(context: Context) -> ModelView:
     if ModelView not in context.memory:
         context.memory[ModelView] = ModelView(Path(context.link.board()["proposals"]["shelf"]))
     model: ModelView = context.memory[ModelView]

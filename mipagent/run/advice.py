@@ -53,6 +53,7 @@ class Advice:
                 "shelf": str(desk.shelf),
                 "confined": desk.confined,
                 "skills": options.skills and str(options.skills),
+                "side": "dual" if options.focus == "dual" else "primal",
                 "notes": self._notes,
                 "cases": options.cases,
                 "names": options.llm,
@@ -72,7 +73,10 @@ class Advice:
         board, incumbent, bound = self._pool.board, self._knowledge.incumbent, self._knowledge.bounds.best
         points = {topic: board[topic]["x"] for topic in ("best", "relaxation", "near") if topic in board}
         state = State(elapsed=now, budget=self._options.budget, bound=bound if math.isfinite(bound) else None, **points)
-        self._llm.turn(state, incumbent.objective, incumbent.improved_at)
+        if self._options.focus == "dual":
+            self._llm.turn(state, -bound, 0.0)
+        else:
+            self._llm.turn(state, incumbent.objective, incumbent.improved_at)
 
     def close(self) -> None:
         for part in (self._llm, self._desk):

@@ -15,35 +15,48 @@ class Bounds:
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
         self._bounds: dict[str, float] = {}
+        self._derivations: dict[str, str] = {}
+        self._cases: dict[str, list[float]] = {}
         self._finished: set[str] = set()
         self._claims: dict[str, tuple[str, str]] = {}
         self._withdrawn: set[str] = set()
         self._crossed = (problem.lower > problem.upper + 2e-6).any() or (
             problem.row_lower > problem.row_upper + 2e-6
         ).any()
-        paid = problem.cost != 0
-        cheapest = np.where(problem.cost > 0, problem.lower, problem.upper)[paid]
         self._fixed_cost = problem.objective(np.where(problem.lower == problem.upper, problem.lower, 0.0))
-        self.report(COLUMN_BOUNDS, float(problem.cost[paid] @ cheapest) + problem.offset)
+        self.report(COLUMN_BOUNDS, problem.objective(problem.cheapest_point()), "each column at its cheaper end")
 
     @property
     def source(self) -> str | None:
         return max(self._bounds, key=self._bounds.__getitem__, default=None)
 
     @property
+    def derivation(self) -> str | None:
+        return self._derivations.get(self.source or "")
+
+    @property
     def best(self) -> float:
         return max(self._bounds.values(), default=-math.inf)
 
-    def report(self, source: str, bound: float) -> bool:
+    def report(self, source: str, bound: float, derivation: str = "") -> bool:
         """Record a bound, rounded up to a value that the objective can take. Returns whether it is the new best."""
         if source in self._withdrawn or not math.isfinite(bound):
             return False
         if step := self._problem.objective_step:
             steps = (bound - self._fixed_cost) / step
-            bound = max(bound, self._fixed_cost + step * math.ceil(steps - 1e-4 - 1e-7 * abs(steps)))
+            rounded = self._fixed_cost + step * math.ceil(steps - 1e-4 - 1e-7 * abs(steps))
+            if rounded > bound:
+                bound, derivation = rounded, f"{derivation}, rounded to the lattice of objective values"
         raised = bound > self.best
-        self._bounds[source] = max(bound, self._bounds.get(source, -math.inf))
+        if bound > self._bounds.get(source, -math.inf):
+            self._bounds[source], self._derivations[source] = bound, derivation
         return raised
+
+    def worst_case(self, split: str, number: int, count: int, bound: float) -> float:
+        """Record the bound of one case of an exhaustive split, and return the one that holds for them all."""
+        cases = self._cases.setdefault(split, [-math.inf] * count)
+        cases[number] = max(cases[number], bound)
+        return min(cases)
 
     def claim(self, source: str, solver: str, status: str) -> None:
         if status == "optimal":

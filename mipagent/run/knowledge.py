@@ -98,6 +98,7 @@ class Knowledge:
             better = kept is None or message["violated"] < kept["violated"]
         else:
             self._facts.relaxation = True
+            self._facts.exact_relaxation |= message["exact"]
             better = kept is None or message["exact"] >= kept["exact"]
         if better:
             self._pool.board[message.kind] = message
@@ -119,7 +120,9 @@ class Knowledge:
             self._ledger.write("note", text=f"{source} is contradicted by a verified solution, and withdrawn")
         bound = min(bounds.best, incumbent.objective) if bounds.best > -math.inf else -math.inf
         if bound != self._logged_bound and (final or now >= self._next_bound_log or bound < self._logged_bound):
-            self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source)
+            self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source, derivation=bounds.derivation)
+            self._pool.post("bound", bound=bound)
+            self._facts.bound = bound > -math.inf
             self._logged_bound, self._next_bound_log = bound, now + 0.2 + 0.005 * now
         self._facts.doubt = bounds.in_doubt
         self._facts.stall = self._facts.solution * (now - incumbent.improved_at) / (now + 3)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from mipagent.gap import relative_gap
 from mipagent.ledger import Ledger
-from mipagent.planner.builtin import grouping_hypotheses, opening_hypotheses
+from mipagent.planner.builtin import case_hypotheses, grouping_hypotheses, opening_hypotheses, partition_hypotheses
 from mipagent.planner.scheduler import Outcome, Scheduler
 from mipagent.planner.skill import Skill
 from mipagent.run.knowledge import Knowledge
@@ -83,8 +83,7 @@ class Loop:
             case "solution":
                 self._take_solution(trial, message)
             case "bound":
-                if knowledge.bounds.report(trial.plan.arm.name, message["bound"]):
-                    trial.outcome = trial.outcome or "bound_raised"
+                self._take_bound(trial, message)
             case "near" | "relaxation" | "prices":
                 knowledge.take_guide(message)
             case "names":
@@ -95,6 +94,12 @@ class Loop:
                 self._pool.board[message.kind] = message
                 found = message["names"], message["counts"], message["ordered"]
                 self._scheduler.add(grouping_hypotheses(self._skill, *found))
+            case "partitions":
+                self._pool.board[message.kind] = message
+                self._scheduler.add(partition_hypotheses(self._skill, message["names"]))
+            case "cases":
+                for rule in (rule for rule in self._skill.hypotheses if rule.each == "case"):
+                    self._scheduler.add(case_hypotheses(rule, message["splits"]))
             case "sandbox":
                 worker.sandbox_pid, trial.grace = message["pid"], message["grace"]
             case "fault":
@@ -122,6 +127,17 @@ class Loop:
                 trial.outcome = "first_feasible" if trial.outcome == "first_feasible" else "improved"
                 self._scheduler.reward(trial.plan, min(gain, 1.0))
         knowledge.take_other(x, objective, message["role"], name)
+
+    def _take_bound(self, trial: Trial, message: Message) -> None:
+        arm, bounds = trial.plan.arm, self._knowledge.bounds
+        before, bound, part = bounds.best, message["bound"], message["part"]
+        self._scheduler.race.record(arm.name, arm.seconds, bound)
+        if part is not None:
+            bound = bounds.worst_case(arm.hypothesis.team, part["number"], part["count"], bound)
+        if bounds.report(arm.hypothesis.team, bound, message["derivation"]):
+            trial.outcome = trial.outcome or "bound_raised"
+            trial.bound_gain += min(relative_gap(before, bounds.best), 1.0) if before > -math.inf else 0.0
+        self._scheduler.race.best = bounds.best
 
     def _finish(self, trial: Trial, report: Message) -> None:
         if report["claim"]:

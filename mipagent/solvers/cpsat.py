@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from ortools.sat.python import cp_model_helper as sat
 
-from mipagent.solvers.integer_form import LARGEST_SUM, IntegerForm, integer_form
+from mipagent.solvers.integer_form import LARGEST_SUM, IntegerForm, integer_form, outer_form
 from mipagent.solvers.interface import Answer, Listener, Request, Status
 from mipverify.model import Floats
 
@@ -68,7 +68,10 @@ class _Solutions(sat.SolutionCallback):
 
 def solve(request: Request, listener: Listener) -> Answer:
     """CP-SAT takes outside solutions only as a hint, so a search that has fallen behind is started again."""
-    form = integer_form(request.problem, None if listener.newer else request.hint)
+    if request.grid_points:
+        form = outer_form(request.problem, request.grid_points)
+    else:
+        form = integer_form(request.problem, None if listener.newer else request.hint)
     model = _build(form, request)
     patience = 1.0 + len(request.problem.values) / 1e5
     hint = request.hint
@@ -82,8 +85,8 @@ def solve(request: Request, listener: Listener) -> Answer:
             raise ValueError(f"CP-SAT does not accept the problem: {response.solution_info[:200]}")
         status = _STATUS.get(response.status, "stopped")
         if status != "stopped" or hint is None:
-            bound = response.best_objective_bound / form.cost_scale + form.problem.offset
-            return Answer(status, bound if status == "optimal" and form.exact else -math.inf, form.exact)
+            reached = {"optimal": response.best_objective_bound, "infeasible": math.inf}.get(status, -math.inf)
+            return Answer(status, form.bound(reached), form.exact)
         patience *= 2
 
 
@@ -109,8 +112,8 @@ def _search(
 
     def report_bound(bound: float) -> None:
         with lock:
-            if listener.on_bound and form.exact:
-                listener.on_bound(bound / form.cost_scale + form.problem.offset)
+            if listener.on_bound and form.outer:
+                listener.on_bound(form.bound(bound))
 
     def watch(newer: Callable[[], Floats | None]) -> None:
         nonlocal waiting

@@ -67,13 +67,21 @@ def solve(request: Request, listener: Listener) -> Answer:
     # HiGHS has no conditional rows, so it solved a relaxation: its bound holds, its "unbounded" does not.
     if status == "unbounded" and len(problem.conditions):
         status = "stopped"
-    return Answer(status, bound if status == "optimal" else -math.inf)
+    if status == "infeasible":
+        return Answer(status, math.inf)
+    timed_out = is_mip and highs.getModelStatus() == _MODEL.kTimeLimit and math.isfinite(bound)
+    return Answer(status, bound if status == "optimal" or timed_out else -math.inf)
 
 
 def _subscribe(highs: Any, listener: Listener) -> None:
     highs.cbMipImprovingSolution.subscribe(lambda event: listener.on_solution(np.array(event.data_out.mip_solution)))
     if on_bound := listener.on_bound:
-        highs.cbMipInterrupt.subscribe(lambda event: on_bound(event.data_out.mip_dual_bound))
+
+        def report(event: Any) -> None:
+            if math.isfinite(bound := event.data_out.mip_dual_bound):
+                on_bound(bound)
+
+        highs.cbMipInterrupt.subscribe(report)
     if newer := listener.newer:
 
         def hand_over(event: Any) -> None:
@@ -114,6 +122,9 @@ class Simplex:
             self._root = highs.getBasis()
         solution = highs.getSolution()
         return LpPoint(np.array(solution.col_value), lambda: (np.array(solution.col_dual), highs.getObjectiveValue()))
+
+    def row_duals(self) -> Floats:
+        return np.array(self._highs.getSolution().row_dual)
 
     def _solve_root(self) -> None:
         highs, end = self._highs, time.process_time() + self._simplex_seconds

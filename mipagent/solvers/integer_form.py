@@ -15,31 +15,76 @@ GRID_POINTS = 1e5
 
 @dataclass(frozen=True)
 class IntegerForm:
-    """A point y of `problem` stands for `y * grid`, with the objective value `y @ cost / cost_scale + offset`."""
+    """A point y of `problem` stands for `y * grid`, with the objective value `y @ cost / cost_scale + offset`.
+
+    It is `outer` if it relaxes the original problem, and `exact` if the two are the same.
+    """
 
     problem: Problem
     grid: Floats
     cost_scale: float
     exact: bool
+    outer: bool
+
+    def bound(self, own: float) -> float:
+        """What a bound on this form proves of the original."""
+        return own / self.cost_scale + self.problem.offset if self.outer else -np.inf
 
 
 def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
+    """Close to the problem around `hint`, for finding solutions."""
     grid = _grid(problem, hint)
     center = np.clip(0.0 if hint is None else hint, problem.lower, problem.upper) / grid
     lower = np.ceil(np.maximum(problem.lower / grid, center - WIDEST_DOMAIN) - 1e-6)
     upper = np.maximum(np.floor(np.minimum(problem.upper / grid, center + WIDEST_DOMAIN) + 1e-6), lower)
+    fine = problem.row_sums(np.abs(problem.values) * np.where(grid < 1, grid, 0.0)[problem.columns])
+    return _form(problem, grid, lower, upper, np.maximum(np.abs(center), 1.0), fine / 2 + 1e-7)[0]
+
+
+def outer_form(problem: Problem, points: float) -> IntegerForm:
+    """A relaxation of a problem whose columns are all bounded, for finding bounds.
+
+    Shift all continuous columns of a solution by one random part of the grid's spacing, and round them down. On
+    average that keeps the objective, so some shift does. A row moves by less than the spacing times the larger of
+    its sums of positive and of negative coefficients. So with whole data, a row such as x - y <= 5 loses nothing.
+    """
+    continuous = ~problem.integer
+    grid = np.where(continuous, _outer_spacing(problem, points), 1.0)
+    lower, upper = np.floor(problem.lower / grid + 1e-9), np.ceil(problem.upper / grid - 1e-9)
+    moves = problem.values * (grid * continuous)[problem.columns]
+    most = np.maximum(problem.row_sums(np.maximum(moves, 0)), problem.row_sums(np.maximum(-moves, 0)))
+    slack = np.where(most > 0, most * (1 - 1e-6), 1e-7)
+    form, cost_error = _form(problem, grid, lower, upper, np.maximum(np.abs(lower), np.abs(upper)), slack)
+    return replace(form, problem=replace(form.problem, offset=problem.offset - cost_error), outer=True)
+
+
+def _outer_spacing(problem: Problem, points: float) -> float:
+    """1 if that loses nothing, and else the power of ten that gives a typical column `points` values."""
+    continuous = (~problem.integer)[problem.columns]
+    touched = problem.row_sums(continuous) > 0
+    data = problem.values[touched[problem.rows]], problem.row_lower[touched], problem.row_upper[touched]
+    weights = (problem.row_sums(continuous * np.maximum(sign * problem.values, 0)) for sign in (1, -1))
+    widths = (problem.upper - problem.lower)[~problem.integer & (problem.lower < problem.upper)]
+    if not len(widths) or (all(is_whole(each).all() for each in data) and all((each <= 1).all() for each in weights)):
+        return 1.0
+    return float(10.0 ** np.floor(np.log10(np.median(widths) / points + 1e-9)))
+
+
+def _form(
+    problem: Problem, grid: Floats, lower: Floats, upper: Floats, size: Floats, slack: Floats
+) -> tuple[IntegerForm, float]:
+    """Each row gets `slack`, and what rounding its coefficients can use up in columns of that `size`.
+
+    Also returns how far rounding the costs can move the objective.
+    """
     reach = np.maximum(np.maximum(np.abs(lower), np.abs(upper)), 1.0)
     values = problem.values * grid[problem.columns]
     scale, rows_exact = _scales(values, reach[problem.columns], problem.rows, problem.num_rows)
     scaled = values * scale[problem.rows]
-    # A row gets the slack that rounding its coefficients and its finely gridded columns can use up.
-    error = np.abs(scaled - np.rint(scaled)) * np.maximum(np.abs(center), 1.0)[problem.columns]
-    slack = problem.row_sums(
-        np.where(rows_exact[problem.rows], 0, error) + np.abs(scaled) * (grid < 1)[problem.columns] / 2
-    )
-    slack += 1e-7 * scale
+    error = np.abs(scaled - np.rint(scaled)) * size[problem.columns]
+    slack = slack * scale + np.where(rows_exact, 0, problem.row_sums(error))
     cost = problem.cost * grid
-    cost_scale, cost_exact = _scales(cost, reach, np.zeros(len(cost), np.int32), 1)
+    (cost_scale,), (cost_exact,) = _scales(cost, reach, np.zeros(len(cost), np.int32), 1)
 
     def side(sides: Floats, rows: Ints | slice, sign: int) -> Floats:
         return sign * np.floor(np.clip(sign * sides * scale[rows] + slack[rows], -2 * LARGEST_SUM, 2 * LARGEST_SUM))
@@ -58,7 +103,9 @@ def integer_form(problem: Problem, hint: Floats | None) -> IntegerForm:
         conditions=conditions,
     )
     same_domains = problem.integer.all() and (lower == problem.lower).all() and (upper == problem.upper).all()
-    return IntegerForm(whole, grid, float(cost_scale[0]), bool(same_domains and rows_exact.all() and cost_exact[0]))
+    exact = bool(same_domains and rows_exact.all() and cost_exact)
+    cost_error = 0.0 if cost_exact else float(np.abs(cost - whole.cost / cost_scale) @ size)
+    return IntegerForm(whole, grid, float(cost_scale), exact, outer=exact), cost_error
 
 
 def _grid(problem: Problem, hint: Floats | None) -> Floats:

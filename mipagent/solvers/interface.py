@@ -14,12 +14,15 @@ Status = Literal["optimal", "infeasible", "unbounded", "stopped"]
 
 @dataclass(frozen=True)
 class Request:
+    """With `grid_points`, CP-SAT solves a relaxation that has about so many values for a continuous column."""
+
     problem: Problem
     seconds: float = math.inf
     seed: int = 0
     options: Mapping[str, Any] = field(default_factory=dict)
     hint: Floats | None = None
     cutoff: float = math.inf
+    grid_points: float | None = None
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,10 @@ class Listener:
 
 @dataclass(frozen=True)
 class Answer:
-    """Unless `exact`, the solver saw only an approximation, and its status and bound prove nothing."""
+    """`bound` holds for the solutions below the cutoff, however the search ended; it is infinite if there are none.
+
+    Unless `exact`, the solver saw only an approximation, and its status proves nothing.
+    """
 
     status: Status
     bound: float = -math.inf

@@ -107,7 +107,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     status = _STATUS.get(scip.getStatus(), "stopped")
     if status == "optimal":
         report_solution()
-    answer = Answer(status, scip.getDualbound() if status == "optimal" else -math.inf)
+    answer = Answer(status, {"optimal": scip.getDualbound(), "infeasible": math.inf}.get(status, -math.inf))
     # The plug-ins and the model refer to each other, so the garbage collector would free it too late.
     scip.free()
     return answer

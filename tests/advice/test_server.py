@@ -2,6 +2,7 @@
 
 import pytest
 
+from mipagent.llm.answer import schema
 from mipagent.llm.meter import Meter
 from mipagent.llm.record import EXCHANGES, Reply, read_replies
 from mipagent.llm.server import Server
@@ -14,7 +15,7 @@ HELLO = [{"role": "user", "content": "hello " * 100}]
 
 class Line:
     def __init__(self, folder, budget=100_000, timeout=30):
-        self.calls, self._source = [], Server("small", timeout)
+        self.calls, self._source = [], Server("small", timeout, schema("primal"))
         self._meter = Meter(folder, budget, 2000, lambda _, **call: self.calls.append(call))
 
     def ask(self):
@@ -35,8 +36,8 @@ def test_a_call_carries_the_key_the_schema_and_a_limit_and_is_recorded(server, t
     assert (request["model"], request["messages"], request["max_completion_tokens"]) == ("small", HELLO, 2000)
     assert server.keys == [f"Bearer {KEY}"]
     assert read_replies(tmp_path) == [Reply("hi", False, 100)]
-    schema = request["response_format"]["json_schema"]["schema"]
-    for part in (schema, *schema["$defs"].values()):
+    sent = request["response_format"]["json_schema"]["schema"]
+    for part in (sent, *sent["$defs"].values()):
         assert (part["additionalProperties"], part["required"]) == (False, list(part["properties"]))
 
 

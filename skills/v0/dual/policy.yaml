@@ -1,4 +1,16 @@
-# Searches of the whole model: the source of bounds and proofs. docs/skills.md defines the fields.
+# How the built-in planner raises the bound. docs/skills.md defines the fields.
+race:
+  # The odds of a second going to the bound rather than to solutions. A good incumbent helps every tree to prune.
+  prior: 0.02
+  factors:
+    dual_focus: 50
+    dual_focus and elapsed > 2.5: 12
+    not dual_focus and elapsed > 5: 4
+    not dual_focus and elapsed > 5 and stall > 0.3: 6
+    not dual_focus and elapsed > 10 and not solution: 3
+  lead: 8  # the weight of the arm that is heading for the best bound; the second gets its square root, and so on
+  patience: 0.5  # the share of the run that halves the weight of an arm that is heading nowhere
+
 rules:
   - &tree
     name: highs-tree
@@ -12,7 +24,9 @@ rules:
       engine: {solver: highs, options: {}}
     trials: 1
     prior: 1.5
+    when: [not dual_focus]
     reserve: 0.15
+    bound_prior: 3
     factors: {not solution: 1.5, stall > 0.4: 2, doubt: 10, conditions: 0.1}
 
   - <<: *tree
@@ -21,8 +35,11 @@ rules:
     action: keep a SCIP branch-and-cut tree alive and hand it every incumbent
     parameters:
       engine: {solver: scip, options: {}}
+    when: []
     prior: 0.15
     reserve: 0
+    bound_prior: 0.02
+    bound_factors: {doubt: 500, conditions: 100}
     factors: {not solution and elapsed > 1.5: 6, doubt: 100, conditions: 40, nonzeros > 2e6: 0.2, nonzeros < 5000 and stall > 0.4: 5}
 
   - <<: *tree
@@ -37,6 +54,7 @@ rules:
     when: [integers]
     prior: 0.3
     reserve: 0
+    bound_prior: 0
     factors: {not solution: 16, not solution and elapsed > 6: 0.6, continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3, doubt: 5}
 
   - <<: *tree
@@ -51,6 +69,7 @@ rules:
     when: [integers]
     prior: 0.7
     reserve: 0
+    bound_prior: 0
     factors: {continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3}
 
   - <<: *tree
@@ -63,3 +82,196 @@ rules:
     prior: 3
     reserve: 0
     factors: {}
+
+  - &bound
+    <<: *tree
+    name: highs-bound
+    action: keep a HiGHS tree alive with its heuristics off, and hand it every incumbent
+    parameters:
+      engine: &highs
+        solver: highs
+        options:
+          mip_heuristic_effort: 0.0
+          mip_heuristic_run_feasibility_jump: false
+          mip_heuristic_run_rins: false
+          mip_heuristic_run_rens: false
+          mip_heuristic_run_root_reduced_cost: false
+    when: [dual_focus]
+    prior: 0
+    factors: {}
+    reserve: 0
+    bound_prior: 8
+    bound_factors: {conditions: 0.1}
+
+  - <<: *bound
+    name: scip-bound
+    observation: SCIP's cuts, symmetry handling and strong branching differ from those of HiGHS
+    action: keep a SCIP tree alive with strong cuts, best-bound order and its heuristics off
+    parameters:
+      engine:
+        solver: scip
+        options: {heuristics: "off", separating: aggressive, nodeselection/bfs/stdpriority: 1000000}
+    when: &later [integers, elapsed > 2.5]
+    first: 6
+    bound_prior: 0.25
+    bound_factors: {nonzeros > 100000: 0.2, not dual_focus: 0.2}
+
+  - &grid
+    <<: *bound
+    name: cpsat-core
+    observation: many small conflicts among costly columns add up to a bound, however weak the relaxation
+    action: run CP-SAT's core search below the incumbent, with continuous columns relaxed to a grid
+    operator: grid_tree
+    parameters:
+      engine:
+        solver: cpsat
+        options:
+          <<: &short_presolve
+            max_presolve_iterations: 1
+            probing_deterministic_time_limit: 0.1
+            presolve_probing_deterministic_time_limit: 0.1
+            symmetry_detection_deterministic_time_limit: 0.1
+          optimize_with_core: true
+          linearization_level: 0
+      points: &points [300, 10000, 300000]
+    when: [integers, solution, elapsed > 2]
+    first: 2
+    bound_prior: 2.5
+    bound_factors: &discrete {continuous_share > 0.5: 0.05, nonzeros > 2e6: 0.3}
+
+  - <<: *grid
+    name: cpsat-lp
+    observation: CP-SAT's cuts and clause learning suit rows that are mostly logical
+    action: run CP-SAT with its full relaxation below the incumbent, with continuous columns relaxed to a grid
+    parameters:
+      engine: {solver: cpsat, options: {<<: *short_presolve, linearization_level: 2}}
+      points: *points
+    first: 6
+    bound_prior: 0.4
+    bound_factors: {<<: *discrete, not dual_focus: 0.3}
+
+  - <<: *bound
+    name: refute
+    observation: a target close to the bound fixes and prunes far more than the incumbent does
+    action: tighten the columns against a target by reduced costs, refute it, and raise it
+    operator: refute
+    parameters: {engine: *highs, first_step: 0.15, growth: 1.4}
+    home: refute
+    when: [integers, bound, relaxation, elapsed > 5]
+    trials: null
+    patience: 1000
+    bound_prior: 0.5
+    bound_factors: {not dual_focus: 0.1}
+
+  - &relaxed
+    <<: *bound
+    name: drop-rows
+    observation: there are far more rows than columns, and the relaxation leaves most of them slack
+    action: search without those rows, and take back the ones that a solution violates
+    invariants: the other rows
+    operator: relaxed_tree
+    parameters: {engine: *highs, drop: slack}
+    when: [integers, relaxation, rows_per_column > 5, elapsed > 5]
+    first: 5
+    bound_prior: 0.15
+    bound_factors: {not dual_focus: 0.2}
+
+  - <<: *relaxed
+    name: relax-integrality
+    observation: the integer columns that cost something may matter most
+    action: search with the others continuous, and take back the ones that a solution leaves fractional
+    invariants: every row
+    parameters: {engine: *highs, continuous: costless}
+    when: [integers, elapsed > 5]
+
+  - &lp
+    <<: *bound
+    name: interior-point
+    observation: on a large model, simplex may not finish the root
+    action: solve the presolved relaxation by interior point
+    operator: relaxation_bound
+    parameters:
+      lp: {method: simplex, simplex_seconds: 0.0}
+      # No probing or enumeration (rules 15 and 16): they take most of the time.
+      presolve: &presolve {presolve_rule_off: 98304}
+    when: [nonzeros > 100000, not exact_relaxation, elapsed > 2.5]
+    bound_prior: 4
+    bound_factors: {}
+
+  - <<: *lp
+    name: first-order
+    action: refine approximate duals of the presolved relaxation, which give a bound at any stage
+    parameters:
+      lp: {method: first_order, root_iterations: 500, iterations: 0}
+      presolve: *presolve
+    home: first-order-bound
+    when: [first_order, nonzeros > 100000, not exact_relaxation, elapsed > 5]
+    trials: null
+    patience: 1000
+    bound_prior: 0.4
+
+  - &chore
+    <<: *bound
+    name: find-blocks
+    observation: the model may fall into blocks once a few rows are set aside
+    action: try kinds of rows, and groupings of the columns
+    invariants: nothing changes
+    released: nothing
+    completion: none
+    operator: find_blocks
+    parameters: {most: 3}
+    when: [integers, elapsed > 1.5]
+    bound_prior: 3
+    bound_factors: {}
+
+  - &blocks
+    <<: *bound
+    name: blocks
+    observation: a block's convex hull may be much tighter than its rows
+    action: price the linking rows by column generation, add the blocks' bounds up, and then branch
+    invariants: the rows of each block
+    operator: decompose
+    each: partition
+    parameters:
+      engine: *highs
+      settings:
+        smoothing: 0.6  # how much of the best prices so far stays in the next
+        box: 0.1  # how far prices may first move, as a share of their size; it then adapts
+        tolerance: 1.0e-5  # the relative gain below which the prices are final
+        patience: 100  # and the rounds in a row without gain, likewise
+        proving_share: 0.25  # of the time goes to proving the bound of the best prices
+        quick_seconds: 0.04  # a block that the quick engine cannot finish in this time goes to HiGHS
+        block_seconds: 0.5  # HiGHS's first limit for a block; it doubles whenever it is too short
+        simplex_seconds: 0.8
+        options: {mip_detect_symmetry: false, mip_allow_restart: false, mip_heuristic_run_feasibility_jump: false, mip_find_analytic_centre: false}
+    when: [branching, propagation]
+    first: 12
+    bound_prior: 0.5
+    bound_factors: {}
+
+  - <<: *blocks
+    name: given-blocks
+    observation: the user's .dec file names blocks
+    each: null
+    when: [given_blocks, branching, propagation]
+    reserve: 0.2
+    bound_prior: 5
+
+  - <<: *chore
+    name: choose-cases
+    observation: one tree keeps only one core busy
+    action: find the columns whose two cases raise the relaxation most
+    operator: choose_cases
+    parameters: {depth: 2, candidates: 16, simplex_seconds: 0.8}
+    when: [dual_focus, integers, threads > 3, elapsed > 5]
+
+  - <<: *bound
+    name: case
+    observation: the worst case of an exhaustive split is a bound, and the cases can run side by side
+    action: search one case
+    invariants: the case's bounds on the key columns
+    operator: case_tree
+    each: case
+    when: []
+    bound_prior: 2
+    bound_factors: {}

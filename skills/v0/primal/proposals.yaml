@@ -4,6 +4,8 @@ first: 30  # and the extra weight of their first trial
 size: 0.2  # a neighborhood's first size, where it states none
 neighborhood_seconds: 0.15  # time limits, where it states none
 other_seconds: 2.0
+bound_prior: 3.0  # their weight in the race for the bound, with --focus dual
+cut_seconds: 3.0  # for proving one proposed cut
 strikes: 3  # failed trials in a row after which one is withdrawn
 
 # When and how an LLM is asked.

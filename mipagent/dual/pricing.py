@@ -1,0 +1,80 @@
+"""The best point of one block under changing costs."""
+
+import math
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from mipagent import solvers
+from mipagent.problem.problem import Problem
+from mipagent.problem.reduction import restrict
+from mipagent.solvers.interface import Answer, Listener, Request
+from mipverify.model import Floats
+
+
+class Unpriceable(Exception):
+    """A block has no point at all, or no best one."""
+
+
+@dataclass(frozen=True)
+class Priced:
+    """`value` is the cost of the best of `points`. Only `bound` is known to be below that of every point."""
+
+    points: list[Floats]
+    value: float
+    bound: float
+    finished: bool
+
+
+class Pricer:
+    """Finds points with the quick engine for as long as that finishes in `quick_seconds`; HiGHS gives the bounds."""
+
+    def __init__(self, problem: Problem, options: Mapping[str, Any], quick_seconds: float, seconds: float) -> None:
+        self._problem, self._options = problem, options
+        self._quick_seconds, self._seconds = quick_seconds, seconds
+        has_lower, has_upper = (np.isfinite(side)[problem.rows] for side in (problem.row_lower, problem.row_upper))
+        positive = problem.values > 0
+        self._may_fall = (problem.column_sums(np.where(positive, has_lower, has_upper)) == 0) & (
+            problem.lower > -np.inf
+        )
+        self._may_rise = (problem.column_sums(np.where(positive, has_upper, has_lower)) == 0) & (problem.upper < np.inf)
+        self._proved: tuple[Floats, Priced] | None = None
+
+    def price(self, cost: Floats, prove: bool) -> Priced:
+        if self._proved is not None and np.array_equal(self._proved[0], cost):
+            return self._proved[1]
+        block = self._problem
+        # No row minds a column going where its cost sends it, so some optimum has it there.
+        upper = np.where(self._may_fall & (cost >= 0), block.lower, block.upper)
+        lower = np.where(self._may_rise & (cost < 0), upper, block.lower)
+        space = restrict(block.with_cost(cost), lower, upper)
+        rest, found = space.problem, list[Floats]()
+        if not rest.num_columns:
+            return Priced([space.lift(np.zeros(0))], rest.offset, rest.offset, finished=True)
+        answer = None if prove else self._try_quickly(rest, found)
+        while answer is None or not found:
+            answer = solvers.solve("highs", Request(rest, self._seconds, options=self._options), Listener(found.append))
+            if answer.status in ("infeasible", "unbounded"):
+                raise Unpriceable(f"a block is {answer.status}")
+            if answer.status == "stopped" and (prove or not found):
+                self._seconds *= 2
+        points = [space.lift(rest.snap(y)) for y in found]
+        priced = Priced(points, min(float(cost @ x) for x in points), answer.bound, answer.status == "optimal")
+        if priced.finished and priced.bound > -math.inf:
+            self._proved = cost, replace(priced, points=points[-1:])
+        return priced
+
+    def _try_quickly(self, problem: Problem, found: list[Floats]) -> Answer | None:
+        if not self._quick_seconds or not problem.num_rows:
+            return None
+        began = time.process_time()
+        answer = solvers.solve("quick", Request(problem, self._quick_seconds), Listener(found.append))
+        if answer.status == "optimal":
+            return answer
+        # A pause of this worker also uses up the limit, and says nothing about the block.
+        if time.process_time() - began > self._quick_seconds / 2:
+            self._quick_seconds = 0.0
+        return None
