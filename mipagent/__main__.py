@@ -10,7 +10,8 @@ def main() -> None:
     began = time.monotonic() - min(time.process_time(), 0.1)
     from mipagent.workers.launcher import SINGLE_THREADED, Launcher
 
-    launcher = Launcher() if sys.argv[1:2] == ["solve"] and "--help" not in sys.argv else None
+    searches = sys.argv[1:2] in (["solve"], ["resume"]) and not {"--help", "-h"} & set(sys.argv)
+    launcher = Launcher() if searches else None
     os.environ.update(SINGLE_THREADED)
     try:
         from mipagent.cli.app import run

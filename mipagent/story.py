@@ -1,6 +1,7 @@
 """A run told by hypothesis, derived from its ledger. The result, the log, the casebook and an LLM all read this."""
 
-from collections.abc import Iterable
+import contextlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -122,6 +123,15 @@ def run_events(run: Path) -> list[Event]:
         if event["event"] == "start" and event.get("format") != FORMAT:
             raise unusable(run, f"its format is {event.get('format')}, and this release reads format {FORMAT}")
     return events
+
+
+@contextlib.contextmanager
+def reading(run: Path) -> Iterator[None]:
+    """Within this, a record that lacks a field or has one of the wrong type is bad input."""
+    try:
+        yield
+    except (KeyError, TypeError) as error:
+        raise unusable(run, f"its records are damaged ({type(error).__name__}: {error})") from None
 
 
 def unusable(path: Path, cause: str) -> Exception:

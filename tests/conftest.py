@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -6,6 +7,9 @@ from pathlib import Path
 import pytest
 
 from mipagent.ledger import read_events
+
+# Set on import, so that it holds for fixtures of any scope. A test of the report asks for one with --report.
+os.environ["MIPAGENT_NO_REPORT"] = "1"
 
 
 @pytest.fixture(scope="session", autouse=True)

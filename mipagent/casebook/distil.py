@@ -1,10 +1,11 @@
 """From a finished run to a case."""
 
-import json
 from pathlib import Path
 
 from mipagent.casebook.case import FORMAT, MOST_LESSONS, Case, features, lesson
-from mipagent.story import Chapter, run_events, tell
+from mipagent.manifest import operator_code, read_manifest
+from mipagent.run.result import Result
+from mipagent.story import Chapter, run_events
 from mipverify import InputError, read_model
 
 # These prepare the search, so finding no solution is no failure of theirs.
@@ -13,29 +14,27 @@ CHORES = ("compile_kernels", "find_structure")
 
 def distil(run: Path, name: str | None) -> Case:
     events = run_events(run)
-    try:
-        manifest, result = (json.loads((run / f"{part}.json").read_bytes()) for part in ("manifest", "result"))
-    except (OSError, ValueError):
-        raise InputError(f"{run}: not a finished run: it needs a manifest.json and a result.json") from None
-    model_path = run / manifest["model"]["file"]
+    manifest, result = read_manifest(run), Result.of(events)
+    if manifest is None or result.stop_reason is None:
+        raise InputError(f"{run}: not a finished run: it is still going, or was killed and can be resumed")
     chores = {event["arm"] for event in events if event.get("operator") in CHORES}
-    chapters = [chapter for chapter in tell(events) if chapter.arm not in chores]
+    chapters = [chapter for chapter in result.arms.told() if chapter.arm not in chores]
     worked = [chapter for chapter in chapters if chapter.improvements]
     failed = [each for each in chapters if not each.improvements and "bound_raised" not in each.outcomes]
     failed.sort(key=lambda chapter: chapter.planner == "built-in")
     first = next((event for event in events if event["event"] == "incumbent"), None)
 
     def code(chapter: Chapter) -> str | None:
-        return chapter.file and (run / chapter.file).read_text("utf-8").rpartition("\n\nHYPOTHESIS =")[0]
+        return chapter.file and operator_code(run, chapter.file)
 
     return Case(
         format=FORMAT,
-        name=name or model_path.name.partition(".")[0],
-        model=manifest["model"]["sha256"],
-        features=features(read_model(model_path)),
+        name=name or manifest.model.name.partition(".")[0],
+        model=manifest.sha256,
+        features=features(read_model(manifest.model)),
         result={
-            **{key: result[key] for key in ("status", "gap", "seconds")},
-            "threads": manifest["limits"]["threads"],
+            **{key: getattr(result, key) for key in ("status", "gap", "seconds")},
+            "threads": manifest.fields["limits"]["threads"],
             "first_solution": first and {"arm": first["arm"], "seconds": first["time"]},
         },
         worked=[lesson(chapter, code(chapter)) for chapter in worked[:MOST_LESSONS]],

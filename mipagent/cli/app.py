@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import click
 
+from mipagent.wording import printable
 from mipagent.workers.launcher import Launcher
 
-COMMANDS = ("solve", "verify", "inspect", "log", "casebook", "bench")
+COMMANDS = ("solve", "resume", "verify", "inspect", "log", "report", "casebook", "bench")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
@@ -28,8 +29,36 @@ class _LazyGroup(click.Group):
         return importlib.import_module(f"mipagent.cli.{module}").command if cmd_name in COMMANDS else None
 
 
-@click.group(cls=_LazyGroup)
-@click.version_option(package_name="mipagent")
+def examples(*commands: str) -> str:
+    """An epilog. Click leaves a paragraph that starts with a backspace unwrapped."""
+    return "\n  mipagent ".join(["\b\nExamples:", *commands])
+
+
+def _show_versions(context: click.Context, _parameter: click.Parameter, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        from mipagent.cli.versions import versions
+
+        click.echo("\n".join(versions()))
+        context.exit()
+
+
+EPILOG = f"""{examples("solve model.mps --budget 10m --out runs/plan", "log runs/plan", "resume runs/plan --budget 1h")}
+
+\b
+Shell completion, here for bash (zsh_source and fish_source are alike):
+  eval "$(_MIPAGENT_COMPLETE=bash_source mipagent)"
+"""
+
+
+@click.group(cls=_LazyGroup, epilog=EPILOG, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--version",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_show_versions,
+    help="Show the versions of mipagent and its solvers.",
+)
 def app() -> None:
     """Verified solutions and bounds for hard mixed-integer programs."""
 
@@ -53,5 +82,5 @@ def run(arguments: list[str], began: float, launcher: Launcher | None) -> int:
         if not isinstance(error, InputError):
             raise
         cause = str(error)
-    click.echo(f"mipagent: {cause}", err=True)
+    click.echo(printable(f"mipagent: {cause}"), err=True)
     return BAD_INPUT

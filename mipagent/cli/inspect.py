@@ -11,13 +11,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mipagent.cli import llm_options
+from mipagent.cli.app import examples
+from mipagent.wording import printable
 
 if TYPE_CHECKING:
     from mipagent.structure.statistics import Statistics
     from mipagent.structure.types import Family, Grouping, Structure
 
 
-@click.command("inspect")
+@click.command("inspect", epilog=examples("inspect model.mps", "inspect model.mps --prompt --notes model.md"))
 @click.argument("model_path", metavar="MODEL", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--prompt", is_flag=True, help="Print what an LLM would be sent instead. Nothing is sent.")
@@ -38,7 +40,7 @@ def command(
         from mipagent.llm.record import as_text
 
         messages = preview(model, skills, notes, cases)
-        click.echo(json.dumps({"messages": messages}, indent=2) if as_json else as_text(messages))
+        click.echo(json.dumps({"messages": messages}, indent=2) if as_json else printable(as_text(messages)))
         return
     statistics, structure = measure(model), analyse(model)
     if as_json:
@@ -117,7 +119,7 @@ def _print_table(headers: Sequence[str], rows: Iterable[Sequence[str | int]]) ->
         return
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for header, cell in zip(headers, rows[0], strict=True):
-        table.add_column(Text(header), justify="right" if isinstance(cell, int) else "left", overflow="fold")
+        table.add_column(Text(printable(header)), justify="right" if isinstance(cell, int) else "left", overflow="fold")
     for row in rows:
-        table.add_row(*(Text(f"{cell:,}" if isinstance(cell, int) else cell) for cell in row))
+        table.add_row(*(Text(f"{cell:,}" if isinstance(cell, int) else printable(cell)) for cell in row))
     Console().print(table, "")

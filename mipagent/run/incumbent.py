@@ -30,7 +30,10 @@ class Incumbent:
         return objective < self._space.problem.cutoff(self.leading)
 
     def consider(self, x: Floats, **source: Any) -> str | None:
-        """Take a better vector. Returns the reason if the verifier rejects it."""
+        """Take a better vector. Returns the reason if the verifier rejects it.
+
+        One without a `source` is in the ledger already, from an earlier leg of the run.
+        """
         verdict = check(self._model, self._space.lift(x))
         if not verdict.feasible:
             worst = verdict.violations[0]
@@ -59,6 +62,7 @@ class Incumbent:
             self.leading = self.objective
             return None
         self.objective = self.leading
-        self._ledger.write("incumbent", objective=verdicts[0].objective, **source)
+        if source:
+            self._ledger.write("incumbent", objective=verdicts[0].objective, **source)
         self._next_save = self._clock() + 4 * (self._clock() - began)
         return x

@@ -3,13 +3,18 @@
 import contextlib
 import math
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 LLM_BUDGET, LLM_TIMEOUT = 300_000, 600.0
 Focus = Literal["both", "primal", "dual"]
 _CGROUP = Path("/sys/fs/cgroup")
+NO_REPORT = "MIPAGENT_NO_REPORT"
+
+
+def report_wanted() -> bool:
+    return os.environ.get(NO_REPORT, "") in ("", "0")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,6 +41,7 @@ class Options:
     llm_timeout: float = LLM_TIMEOUT
     notes: Path | None = None
     cases: bool = True
+    report: bool = field(default_factory=report_wanted)
 
 
 def _container_limits(*names: str) -> list[float]:

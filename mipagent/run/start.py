@@ -3,9 +3,12 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from mipagent.problem.reduction import Reduction
+from mipagent.run.knowledge import Knowledge
 from mipverify import InputError, Model, assign, check, read_solution
 from mipverify.model import Flags, Floats
 
@@ -18,6 +21,15 @@ class Start:
     given: Flags
     objective: float | None
     notes: tuple[str, ...]
+
+    def offer(self, space: Reduction, knowledge: Knowledge, **source: Any) -> None:
+        """Make this solution the incumbent if it is better, with whole integer columns if it holds so too."""
+        assert space.project is not None
+        x = space.project(self.x)
+        for candidate in (space.problem.snap(x), x):
+            better = knowledge.incumbent.improves(space.problem.objective(candidate))
+            if not better or knowledge.take_better(candidate, **source) is None:
+                return
 
 
 def read_start(path: Path, model: Model) -> Start:

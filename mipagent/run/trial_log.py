@@ -10,16 +10,30 @@ from mipagent.run.trials import Trial
 class TrialLog:
     def __init__(self, ledger: Ledger, own_sense: Callable[[float], float | None]) -> None:
         self._ledger, self._own_sense = ledger, own_sense
+        # The core time of each paused trial that slices have accounted for.
+        self._sliced: dict[int, float] = {}
 
     def started(self, trial: Trial) -> None:
         """A hypothesis is stated just before its first trial."""
         arm = trial.plan.arm
+        self._ledger.trials += 1
+        trial.number, trial.on_pause = self._ledger.trials, self._paused
         if arm.started == 1:
-            stated = {name: getattr(arm.hypothesis, name) for name in (*STATED, "operator")}
+            stated = {name: getattr(arm.hypothesis, name) for name in (*STATED, "operator", "when")}
             self._ledger.write("hypothesis", arm=arm.name, planner=arm.hypothesis.planner, **stated)
+
+    def _paused(self, trial: Trial) -> None:
+        """Slices that follow each other on a core make one event, so a long search writes few."""
+        seconds = round(trial.seconds - self._sliced.get(trial.number, 0.0), 3)
+        self._sliced[trial.number] = trial.seconds
+        began = round(trial.since, 3)
+        self._ledger.write("slice", trial=trial.number, arm=trial.plan.arm.name, began=began, seconds=seconds)
 
     def ended(self, trial: Trial, outcome: Outcome, note: str | None, scope: str | None) -> None:
         plan, size = trial.plan, trial.plan.parameters.get("size")
+        if trial.number in self._sliced and not trial.paused:
+            self._paused(trial)
+        self._sliced.pop(trial.number, None)
         details = {
             "origin": self._own_sense(trial.origin),
             "gain": float(f"{trial.gain:.3g}") or None,
@@ -40,6 +54,7 @@ class TrialLog:
         )
         if outcome == "error" and plan.arm.errors == MOST_ERRORS:
             cause = (note or "").strip().rpartition("\n")[2]
+            self._ledger.write("retired", arm=plan.arm.name, errors=MOST_ERRORS)
             self._ledger.write("note", text=f"{plan.arm.name} is retired after {MOST_ERRORS} errors: {cause}")
         if plan.arm.fruitless == plan.arm.hypothesis.patience:
             self._ledger.write("parked", arm=plan.arm.name)

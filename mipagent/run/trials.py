@@ -15,13 +15,18 @@ LIVE_TOPICS = ["best", "current"]
 
 @dataclass(eq=False)
 class Trial:
-    """`origin` is the objective of the incumbent that it started from, and `seconds` the core time it has had."""
+    """`origin` is the objective of the incumbent that it started from, and `seconds` the core time it has had.
 
-    number: int
+    `since` is when it last got a core. The log gives it its `number`, and listens to `on_pause`.
+    """
+
     plan: Plan
     worker: Worker
     began: float
     origin: float
+    since: float
+    number: int = 0
+    on_pause: Callable[["Trial"], None] | None = None
     paused: bool = False
     seconds: float = 0.0
     solver_seconds: float = 0.0
@@ -47,7 +52,6 @@ class Trials:
     def __init__(self, pool: Pool, scheduler: Scheduler, threads: int, clock: Callable[[], float]) -> None:
         self._pool, self._scheduler, self._threads, self._clock = pool, scheduler, threads, clock
         self._homes: dict[str, Worker] = {}
-        self._count = 0
         self._charged_at = clock()
         self.open: dict[Worker, Trial] = {}
 
@@ -85,12 +89,15 @@ class Trials:
                 started.append(trial := self._start(arm, origin))
             elif trial not in yielding:
                 trial.worker.signal(signal.SIGCONT)
+                trial.since = self._clock()
             trial.paused = False
             if trial.plan.seconds is None:
                 trial.slice_ends = trial.seconds + self._scheduler.slice
         for trial in yielding:
             if trial.paused:
                 trial.worker.signal(signal.SIGSTOP)
+                if trial.on_pause:
+                    trial.on_pause(trial)
         for trial in self.running:
             if not trial.worker.channel.backlog:
                 self._pool.update(trial.worker, LIVE_TOPICS)
@@ -119,8 +126,8 @@ class Trials:
         self._pool.update(worker, list(self._pool.board))
         task = {"operator": arm.hypothesis.operator, "parameters": plan.parameters, "seconds": plan.seconds}
         worker.channel.send(Message("task", {**task, "seed": plan.seed}), wait=False)
-        self._count += 1
-        self.open[worker] = Trial(self._count, plan, worker, self._clock(), origin)
+        now = self._clock()
+        self.open[worker] = Trial(plan, worker, began=now, origin=origin, since=now)
         return self.open[worker]
 
     def close(self, trial: Trial, dismiss: bool) -> None:

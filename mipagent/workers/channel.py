@@ -21,13 +21,21 @@ class Channel:
         self.flush(wait)
 
     def flush(self, wait: bool) -> None:
+        if not self._outbox:
+            return
         try:
+            # MSG_DONTWAIT would spare two calls, but on macOS it does not keep `send` from blocking.
+            if not wait:
+                self.socket.setblocking(False)
             while self._outbox:
-                del self._outbox[: self.socket.send(self._outbox, 0 if wait else socket.MSG_DONTWAIT)]
+                del self._outbox[: self.socket.send(self._outbox)]
         except BlockingIOError:
             pass
         except ConnectionError:
             self._outbox.clear()
+        finally:
+            if not wait:
+                self.socket.setblocking(True)
 
     def receive(self, wait: bool) -> list[Message]:
         """The messages that have arrived. With `wait`, at least one, unless the peer is gone."""

@@ -10,6 +10,7 @@ import socket
 import sys
 
 from mipagent.kernels.native import load_built
+from mipagent.workers.launcher import WITH_RECEIPT
 from mipagent.workers.worker import serve
 
 # Imported while no request waits, since the first trials do without them.
@@ -32,6 +33,8 @@ def main() -> None:
         request, files, _, _ = socket.recv_fds(requests, 1, 2)
         if not request:
             return
+        if request == WITH_RECEIPT:
+            requests.send(request)
         gc.freeze()
         if os.fork() == 0:
             try:

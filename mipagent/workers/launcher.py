@@ -8,7 +8,12 @@ import subprocess
 import sys
 
 # One core per worker: no library may start a thread pool of its own.
-SINGLE_THREADED = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+SINGLE_THREADED = dict.fromkeys(
+    ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+# macOS can lose a socket that its sender closes while it is in transit, so there the server says when it has it.
+AWAIT_RECEIPT = sys.platform == "darwin"
+PLAIN, WITH_RECEIPT = b"w", b"r"
 
 
 class Launcher:
@@ -40,7 +45,9 @@ class Launcher:
         ours, theirs = socket.socketpair()
         # If the server dies just now, the socket reads as closed, like that of any lost worker.
         with theirs, contextlib.suppress(ConnectionError):
-            socket.send_fds(self._socket, [b"w"], [theirs.fileno(), problem_file])
+            socket.send_fds(self._socket, [WITH_RECEIPT if AWAIT_RECEIPT else PLAIN], [theirs.fileno(), problem_file])
+            if AWAIT_RECEIPT:
+                self._socket.recv(1)
         return ours
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-import select
+import selectors
 import signal
 import tempfile
 from typing import Any
@@ -11,6 +11,9 @@ from mipagent.problem.problem import Problem
 from mipagent.workers.channel import Channel
 from mipagent.workers.launcher import Launcher
 from mipagent.workers.message import Message, encode
+
+# Polling needs no kernel object for each wait, but some builds of Python for macOS lack it.
+_Selector = getattr(selectors, "PollSelector", selectors.DefaultSelector)
 
 
 class Worker:
@@ -59,10 +62,10 @@ class Pool:
 
     def wait(self, seconds: float) -> list[tuple[Worker, Message]]:
         """The messages that arrive within `seconds`. A worker that has died yields a last one, "lost"."""
-        poller = select.poll()
-        for worker in self.workers:
-            poller.register(worker.channel.socket, select.POLLIN | select.POLLOUT * worker.channel.backlog)
-        ready = {file for file, _ in poller.poll(max(seconds, 0) * 1000)}
+        with _Selector() as selector:
+            for channel in (worker.channel for worker in self.workers):
+                selector.register(channel.socket, selectors.EVENT_READ | selectors.EVENT_WRITE * channel.backlog)
+            ready = {key.fd for key, _ in selector.select(seconds)}
         arrived = []
         for worker in (worker for worker in self.workers if worker.channel.socket.fileno() in ready):
             worker.channel.flush(wait=False)

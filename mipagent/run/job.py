@@ -1,0 +1,68 @@
+"""All that a run needs before it touches its folder: the inputs, read and checked."""
+
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol
+
+from mipagent.ledger import Event
+from mipagent.planner.loading import load_skill
+from mipagent.planner.skill import Skill
+from mipagent.problem.reduction import Reduction
+from mipagent.problem.reformulate import reformulate
+from mipagent.run import interrupts
+from mipagent.run.options import Options
+from mipagent.run.result import Result
+from mipagent.run.start import Start, read_start
+from mipverify import InputError, Model, read_model
+
+if TYPE_CHECKING:
+    from mipagent.run.advice import Advice
+
+
+class Display(Protocol):
+    def say(self, text: str) -> None: ...
+
+    def event(self, event: Event, result: Result) -> None: ...
+
+    def turn(self, now: float, result: Result, trying: list[str]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Job:
+    """`planner` says in words who proposes hypotheses."""
+
+    path: Path
+    options: Options
+    skill: Skill
+    advice: "Advice | None"
+    planner: str
+    model: Model
+    space: Reduction
+    start: Start | None
+
+
+def prepare(path: Path, options: Options, began: float, display: Display, has_proposals: bool = False) -> Job:
+    """`has_proposals` asks for the means to run proposals even if `options` bring no new ones."""
+    skill = load_skill(options.skills)
+    if options.notes and not options.llm:
+        display.say("--notes is not used, since only an LLM reads it")
+    advice = None
+    if options.llm or options.operators or has_proposals:
+        from mipagent.run.advice import Advice
+
+        advice = Advice(options, skill)
+    planner = ", ".join(["built-in", *(advice.planners if advice else [])])
+    try:
+        with interrupts.abortable(began + max(options.budget, 0.8) - time.monotonic()):
+            model = read_model(path)
+            start = read_start(options.start, model) if options.start else None
+            space = reformulate(model)
+    except interrupts.OutOfTime:
+        raise InputError(f"{path}: reading it takes more than the whole budget of {options.budget:g} s") from None
+    display.say(
+        f"{path.name}: {model.num_columns} columns ({model.integer.sum()} integer), {model.num_rows} rows, "
+        f"{len(model.values)} nonzeros; planner {planner}; skill {skill.version} ({skill.source}), "
+        f"{options.threads} threads"
+    )
+    return Job(path, options, skill, advice, planner, model, space, start)
