@@ -110,7 +110,9 @@ def _filtered(account: Account, wanted: Filter, everything: bool) -> tuple[dict[
 def _trial(account: Account, number: int) -> tuple[dict[str, Any], Iterable[str]]:
     trial = next((event for event in account.of("trial") if event["trial"] == number), None)
     if trial is None:
-        raise click.ClickException(f"no trial {number} has ended; this run has {count(len(account.of('trial')), 'trial')}")
+        raise click.ClickException(
+            f"no trial {number} has ended; this run has {count(len(account.of('trial')), 'trial')}"
+        )
     found = [event for event in account.of("incumbent") if event["trial"] == number]
     hypothesis = _record(account, [account.result.arms[trial["arm"]]])["hypotheses"][0]
     record = {"trial": trial, "incumbents": found, "hypothesis": hypothesis}
@@ -127,7 +129,9 @@ def _exchange(account: Account, number: int) -> tuple[dict[str, Any], Iterable[s
 def _follow(account: Account, wanted: Filter, as_json: bool) -> None:
     """People get the last news before the new ones, and the outcome at the end. Programs get every event."""
     for turn, events in enumerate(follow(account.folder)):
-        chosen = (event for event in events if (wanted.takes(event) if wanted else as_json or event["event"] != "trial"))
+        chosen = (
+            event for event in events if (wanted.takes(event) if wanted else as_json or event["event"] != "trial")
+        )
         if as_json:
             _print(map(json.dumps, chosen))
         else:

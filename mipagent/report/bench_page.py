@@ -13,13 +13,13 @@ import numpy as np
 from bokeh.models import Range1d
 from bokeh.plotting import figure
 
-from mipagent.report.page import Page, Subject
-from mipagent.report.style import COLOURS, chart, explain, percent_ticks, time_ticks
-from mipverify import InputError
 from mipagent.bench.comparison import Comparison, compare
 from mipagent.bench.jobs import Arm, Job, Limits, ModelFile
 from mipagent.bench.score import SHIFT, Score, combine, score
 from mipagent.bench.trajectory import Trajectory
+from mipagent.report.page import Page, Subject
+from mipagent.report.style import COLOURS, chart, explain, percent_ticks, time_ticks
+from mipverify import InputError
 
 JOBS = "*/*/seed-*.json"
 INSTANTS = 60
@@ -92,7 +92,9 @@ def _scores_over_time(jobs: Jobs, comparison: Comparison, times: np.ndarray) -> 
     reference = {model: result.reference for model, result in zip(models, comparison.models, strict=True)}
     return {
         arm: [
-            combine([score(_at(found, time), reference[job.model]) for job, found in jobs.items() if job.arm.name == arm])
+            combine(
+                [score(_at(found, time), reference[job.model]) for job, found in jobs.items() if job.arm.name == arm]
+            )
             for time in times
         ]
         for arm in comparison.overall

@@ -1,21 +1,37 @@
 """What worked in a run, and what became of each hypothesis."""
 
+import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 
+from mipagent.gap import relative_gap
 from mipagent.report.account import Account
 from mipagent.story import Chapter
 from mipagent.wording import count, number, percent, span
 
 MOST_EARNERS = 3
+# Any method gains much from a poor first solution, so what counts is the gain after this share of the run.
+OPENING = 0.1
+
+
+def late_gains(account: Account) -> dict[str, float]:
+    """Each arm's summed relative gain once the opening was over."""
+    gains: dict[str, float] = defaultdict(float)
+    for before, event in itertools.pairwise(account.of("incumbent")):
+        if event["time"] > OPENING * account.result.seconds:
+            gains[event["arm"]] += relative_gap(before["objective"], event["objective"])
+    return {arm: gain for arm, gain in gains.items() if gain}
 
 
 def what_worked(account: Account) -> Iterator[tuple[str, str]]:
     """The arms that mattered most, each with what it did."""
-    arms, incumbents = account.result.arms.values(), account.of("incumbent")
-    gained, spent = sum(arm.gain for arm in arms), sum(arm.seconds for arm in arms)
-    for arm in [chapter for chapter in account.chapters if chapter.gain][:MOST_EARNERS]:
-        share = f"{arm.gain / gained:.0%} of the gain in {arm.seconds / (spent or 1):.0%} of the time"
-        yield arm.arm, f"{count(arm.improvements, 'improvement')}, {share}"
+    arms, incumbents, late = account.result.arms, account.of("incumbent"), late_gains(account)
+    gains = late or {name: arm.gain for name, arm in arms.items() if arm.gain}
+    since = f" after the first {span(OPENING * account.result.seconds)}" if late else ""
+    spent = sum(arm.seconds for arm in arms.values()) or 1
+    for name in sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_EARNERS]:
+        share = gains[name] / sum(gains.values())
+        yield name, f"{share:.0%} of the gain{since}, in {arms[name].seconds / spent:.0%} of the time"
     if incumbents:
         first, last = incumbents[0], incumbents[-1]
         yield first["arm"], f"the first solution, {number(first['objective'])}, after {span(first['time'])}"
@@ -40,7 +56,7 @@ def fate(chapter: Chapter, account: Account) -> str:
     """Why the arm was dropped, as far as the ledger tells."""
     dropped, last = chapter.dropped or {}, chapter.last_trial
     if dropped.get("event") == "withdrawn":
-        return f"withdrawn after {span(dropped['time'])}, since its trials ended as {dropped['outcome']}"
+        return f"withdrawn at {span(dropped['time'])}, since its trials ended as {dropped['outcome']}"
     if dropped.get("event") == "retired":
         return f"retired after {count(dropped['errors'], 'error')}"
     if "not solution" in chapter.when and account.result.objective is not None:
@@ -50,7 +66,7 @@ def fate(chapter: Chapter, account: Account) -> str:
     if last.get("note") == "still open when the run ended":
         return "in use until the end"
     if dropped:
-        return f"parked after {span(dropped['time'])}: too many trials in a row gained nothing"
+        return f"parked at {span(dropped['time'])}: too many trials in a row gained nothing"
     if chapter.stated.get("switch") == "after one trial":
         return "done after its one trial"
-    return f"not dropped; last tried after {span(last['time'])}"
+    return f"kept, and last tried at {span(last['time'])}"

@@ -23,8 +23,8 @@ VALUES_SHOWN = 40
 def run_page(subject: Subject) -> Page:
     account = read_account(subject.folder, subject.name)
     result, chapters = account.result, account.chapters
-    totals = {name: sum(getattr(each, name) for each in chapters) or 1 for name in ("seconds", "gain", "bound_gain")}
-    colours = _colours(chapters, totals)
+    late = earnings.late_gains(account)
+    colours = _colours(chapters, late)
     cores, sketch = timeline(account, colours), find_sketch(account.folder, account.manifest)
     charts = {
         "values": values_chart(account, colours),
@@ -41,7 +41,7 @@ def run_page(subject: Subject) -> Page:
         "worked": list(earnings.what_worked(account)),
         "steps": next_steps(account),
         "earnings": earnings,
-        "totals": totals,
+        "late": late,
         "colours": colours,
         "other": OTHER,
         "cores": cores,
@@ -52,10 +52,11 @@ def run_page(subject: Subject) -> Page:
     return Page("run.html", values, {name: chart for name, chart in charts.items() if chart})
 
 
-def _colours(chapters: Sequence[Chapter], totals: dict[str, float]) -> dict[str, str]:
+def _colours(chapters: Sequence[Chapter], late: dict[str, float]) -> dict[str, str]:
     """For the arms with the largest shares of the time or of a gain."""
-    ranked = sorted(chapters, key=lambda each: -max(getattr(each, name) / total for name, total in totals.items()))
-    return {chapter.arm: colour for chapter, colour in zip(ranked, COLOURS, strict=False)}
+    tables = [{each.arm: getattr(each, name) for each in chapters} for name in ("seconds", "gain", "bound_gain")]
+    shares = [(value / sum(table.values()), arm) for table in (*tables, late) for arm, value in table.items() if value]
+    return dict(zip(dict.fromkeys(arm for _, arm in sorted(shares, reverse=True)), COLOURS, strict=False))
 
 
 def _first_values(path: Path) -> list[tuple[str, str]]:

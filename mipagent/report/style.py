@@ -15,7 +15,7 @@ COLOURS = ("#4e79a7", "#f28e2b", "#59a14f", "#e15759", "#b07aa1", "#76b7b2", "#e
 FONT = "system-ui, sans-serif"
 
 _TIME = """
-const [size, unit] = tick >= 7200 && tick % 1800 == 0 ? [3600, "h"] : tick >= 120 && tick % 30 == 0 ? [60, "min"] : [1, "s"]
+const [size, unit] = [[3600, "h"], [60, "min"]].find(([size]) => tick >= size && tick % size == 0) ?? [1, "s"]
 return `${+(tick / size).toPrecision(6)} ${unit}`
 """
 _PERCENT = "return `${+(100 * tick).toPrecision(3)}%`"

@@ -13,7 +13,7 @@ from mipagent.report.next_steps import next_steps
 from mipagent.story import Chapter
 from mipagent.wording import count, number, percent, span
 
-BUILT_IN_TOLD, NOTES_TOLD = 4, 8
+NOTES_TOLD = 8
 
 
 class Heading(str):
@@ -39,7 +39,7 @@ def story(account: Account, everything: bool) -> Iterator[str]:
         shown = notes if everything else notes[-NOTES_TOLD:]
         yield from ("", Heading("Notes" if shown == notes else f"Notes, the last {len(shown)} of {len(notes)}"))
         yield from (f"  {line}" for note in shown for line in note.splitlines())
-    best = [chapter.arm for chapter in account.chapters if chapter.improvements or chapter.bounds][:BUILT_IN_TOLD]
+    best = {account.result.bound_source, *(arm for arm, _ in what_worked(account))}
     brief = []
     for chapter in account.chapters:
         if everything or chapter.arm in best or chapter.planner != "built-in" or chapter.last_fault:

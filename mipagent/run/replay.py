@@ -34,8 +34,7 @@ class ReplayedScheduler(Scheduler):
             # What a single built-in trial sets up, such as the structure or a tree, has died with its worker.
             runs_again = arm.hypothesis.trials == 1 and arm.hypothesis.planner == "built-in"
             if (record := self._records.get(arm.name)) and not runs_again:
-                arm.started = arm.finished = record.finished
-                arm.fruitless, arm.errors, arm.seconds = record.fruitless, record.errors, record.seconds
+                vars(arm).update(vars(replace(record, hypothesis=arm.hypothesis, started=record.finished)))
         sized = [arm for arm in self.arms[known:] if arm.hypothesis.size is not None and arm.name in self._sized]
         for _ in range(STEERING_ROUNDS):
             for arm in sized:

@@ -17,12 +17,12 @@ class TrialLog:
         """A hypothesis is stated just before its first trial."""
         arm = trial.plan.arm
         self._ledger.trials += 1
-        trial.number, trial.on_pause = self._ledger.trials, self._paused
+        trial.number, trial.on_slice = self._ledger.trials, self._log_slice
         if arm.started == 1:
             stated = {name: getattr(arm.hypothesis, name) for name in (*STATED, "operator", "when")}
             self._ledger.write("hypothesis", arm=arm.name, planner=arm.hypothesis.planner, **stated)
 
-    def _paused(self, trial: Trial) -> None:
+    def _log_slice(self, trial: Trial) -> None:
         """Slices that follow each other on a core make one event, so a long search writes few."""
         seconds = round(trial.seconds - self._sliced.get(trial.number, 0.0), 3)
         self._sliced[trial.number] = trial.seconds
@@ -32,7 +32,7 @@ class TrialLog:
     def ended(self, trial: Trial, outcome: Outcome, note: str | None, scope: str | None) -> None:
         plan, size = trial.plan, trial.plan.parameters.get("size")
         if trial.number in self._sliced and not trial.paused:
-            self._paused(trial)
+            self._log_slice(trial)
         self._sliced.pop(trial.number, None)
         details = {
             "origin": self._own_sense(trial.origin),

@@ -11,13 +11,15 @@ from mipagent.workers.pool import Pool, Worker
 
 # What a trial hears of while it runs. All else it gets when it starts.
 LIVE_TOPICS = ["best", "current"]
+# Seconds after which a search that keeps its core is logged all the same, for `log` and in case of a kill.
+LONGEST_UNLOGGED = 20.0
 
 
 @dataclass(eq=False)
 class Trial:
     """`origin` is the objective of the incumbent that it started from, and `seconds` the core time it has had.
 
-    `since` is when it last got a core. The log gives it its `number`, and listens to `on_pause`.
+    `since` is when its slice began. The log gives it its `number`, and listens to `on_slice`.
     """
 
     plan: Plan
@@ -26,7 +28,7 @@ class Trial:
     origin: float
     since: float
     number: int = 0
-    on_pause: Callable[["Trial"], None] | None = None
+    on_slice: Callable[["Trial"], None] | None = None
     paused: bool = False
     seconds: float = 0.0
     solver_seconds: float = 0.0
@@ -96,8 +98,9 @@ class Trials:
         for trial in yielding:
             if trial.paused:
                 trial.worker.signal(signal.SIGSTOP)
-                if trial.on_pause:
-                    trial.on_pause(trial)
+            if trial.on_slice and (trial.paused or self._clock() - trial.since > LONGEST_UNLOGGED):
+                trial.on_slice(trial)
+                trial.since = self._clock()
         for trial in self.running:
             if not trial.worker.channel.backlog:
                 self._pool.update(trial.worker, LIVE_TOPICS)
