@@ -31,7 +31,8 @@ def command(process: Process, model: Path, as_json: bool, **values: Any) -> int:
     from mipagent.cli.summary import conclude
     from mipagent.run.solve import solve
 
-    options = Options(**{"threads": usable_cores(), "memory": usable_memory()} | run_options.given(values))
+    machine: dict[str, Any] = {"threads": usable_cores(), "memory": usable_memory()}
+    options = Options(**machine | run_options.given(values))
     with contextlib.closing(process.launcher or Launcher()) as launcher, progress_display() as display:
         result, folder = solve(model, options, launcher, process.began, display)
     return conclude(result, folder, options.report, as_json)

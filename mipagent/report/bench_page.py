@@ -112,7 +112,7 @@ def _at(trajectory: Trajectory, time: float) -> Trajectory:
 
 
 def _curves(times: np.ndarray, scores: Mapping[str, Sequence[Score]], field: str, colours: Mapping[str, str]) -> figure:
-    plot = chart(320, y_axis_type="log", x_range=Range1d(0, times[-1]))
+    plot = chart(320, y_axis_type="log", x_range=Range1d(start=0, end=times[-1]))
     plot.xaxis.formatter, plot.yaxis.formatter = time_ticks(), percent_ticks()
     for arm, curve in scores.items():
         gaps = np.array([getattr(each, field) for each in curve])

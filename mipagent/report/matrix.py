@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from bokeh.models import LinearColorMapper, Range1d
+from bokeh.models import ColumnDataSource, Image, LinearColorMapper, Range1d
 from bokeh.plotting import figure
 
 from mipagent.report.sketch import CELLS, Sketch
@@ -23,9 +23,10 @@ def matrix_charts(sketch: Sketch) -> dict[str, figure]:
 def _picture(cells: Sequence[int]) -> figure:
     grid = np.zeros(CELLS * CELLS, np.uint8)
     grid[list(cells)] = 1
-    plot = chart(300, tools="", x_range=Range1d(0, 1), y_range=Range1d(0, 1))
+    plot = chart(300, tools="", x_range=Range1d(start=0, end=1), y_range=Range1d(start=0, end=1))
     plot.axis.visible = plot.grid.visible = False
     plot.update(min_border=0, min_border_right=0)
     shades = LinearColorMapper(palette=["#f6f7f9", INK], low=0, high=1)
-    plot.image(image=[grid.reshape(CELLS, CELLS)[::-1].copy()], x=0, y=0, dw=1, dh=1, color_mapper=shades)
+    source = ColumnDataSource({"grid": [grid.reshape(CELLS, CELLS)[::-1].copy()]})
+    plot.add_glyph(source, Image(image="grid", x=0, y=0, dw=1, dh=1, color_mapper=shades))
     return plot

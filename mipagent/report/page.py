@@ -39,6 +39,8 @@ def render(page: Page) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    # Bokeh defines an object where it first occurs, so the keys must keep their order.
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {name: getattr(wording, name) for name in ("number", "percent", "span")}
     environment.filters["counted"] = wording.count
     items = [json_item(chart, f"chart-{name}") for name, chart in page.charts.items()]

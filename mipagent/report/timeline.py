@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from operator import itemgetter
 
 import numpy as np
-from bokeh.models import FixedTicker, Range1d
+from bokeh.models import AdaptiveTicker, FixedTicker, Range1d
 from bokeh.plotting import figure
 
 from mipagent.ledger import Event
@@ -81,13 +81,13 @@ def _draw(lanes: list[list[Event]], end: float, colours: Mapping[str, str]) -> f
         "colour": [colours.get(bar["arm"], OTHER) for bar in bars],
         "what": [_what(bar) for bar in bars],
     }
-    ranges = {"x_range": Range1d(0, max(end, 0.01)), "y_range": Range1d(len(lanes) + 0.5, 0.5)}
+    ranges = {"x_range": Range1d(start=0, end=max(end, 0.01)), "y_range": Range1d(start=len(lanes) + 0.5, end=0.5)}
     plot = chart(70 + min(42 * len(lanes), 520), "xbox_zoom,xpan,reset", **ranges)
     glyphs = plot.hbar(y="core", left="began", right="ended", height=0.82, color="colour", line_color=None, source=data)
     plot.xaxis.formatter, plot.ygrid.visible = time_ticks(), False
-    plot.xaxis[0].ticker.desired_num_ticks = 4
-    if end > 240:
-        plot.xaxis[0].ticker.update(base=60, mantissas=[1, 2, 5, 10, 15, 30])
+    plot.xaxis.ticker = plot.xgrid.ticker = AdaptiveTicker(
+        base=60 if end > 240 else 10, mantissas=[1, 2, 5, 10, 15, 30] if end > 240 else [1, 2, 5], desired_num_ticks=4
+    )
     plot.yaxis.ticker = FixedTicker(ticks=list(range(1, len(lanes) + 1, len(lanes) // 17 + 1)))
     explain(plot, glyphs, arm="@what", seconds="@began{0.00} to @ended{0.00}")
     return plot

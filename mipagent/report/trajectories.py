@@ -58,7 +58,7 @@ def _thinned(events: Sequence[Event], field: str) -> list[Event]:
 def _over_time(firsts: Sequence[Event], end: float, **settings: Any) -> figure:
     left = max(min(event["time"] for event in firsts), 0.01) / 1.2
     right = max(end, 1.2 * left) * 1.08
-    plot = chart(300, x_axis_type="log", x_range=Range1d(left, right), **settings)
+    plot = chart(300, x_axis_type="log", x_range=Range1d(start=left, end=right), **settings)
     if len(ticks := [tick for tick in TICKS if left <= tick <= right]) > 1:
         plot.xaxis.ticker = plot.xgrid.ticker = FixedTicker(ticks=ticks)
     plot.xaxis.formatter = time_ticks()
@@ -74,7 +74,7 @@ def _span_of_interest(account: Account) -> Range1d:
         values += [event[field] for event in (*events[-1:], *later) if event["time"] >= since or event is events[-1]]
     known = [value for value in values if value is not None] or [0.0]
     margin = 0.08 * (max(known) - min(known)) or 0.05 * max(abs(known[0]), 1.0)
-    return Range1d(min(known) - margin, max(known) + margin)
+    return Range1d(start=min(known) - margin, end=max(known) + margin)
 
 
 def _steps(
@@ -85,7 +85,7 @@ def _steps(
     solutions = events[0]["event"] == "incumbent"
     arms = [str(event["arm" if solutions else "source"]) for event in events]
     times, levels = np.array([max(event["time"], 0.01) for event in events]), np.array(heights, float)
-    line = {"line_color": INK} if solutions else {"line_color": MUTED, "line_dash": "dashed"}
+    line: dict[str, Any] = {"line_color": INK} if solutions else {"line_color": MUTED, "line_dash": "dashed"}
     plot.step(np.append(times, end), np.append(levels, levels[-1]), mode="after", line_width=1.5, **line)
     data = {
         "x": times,

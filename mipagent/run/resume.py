@@ -73,7 +73,7 @@ def _inherited(folder: Path, manifest: Manifest | None, past: Past, given: Mappi
     limits |= {"threads": min(limits["threads"], usable_cores()), "memory": min(limits["memory"], usable_memory())}
     if past.result.stop_reason in EARLY_STOPS:
         limits |= dict.fromkeys(EARLY_STOPS)
-    files = {
+    files: dict[str, Any] = {
         name: folder / kept if (folder / kept).exists() else _unchanged(past.frozen.get("sources", {}).get(name))
         for name, kept in KEPT.items()
     }

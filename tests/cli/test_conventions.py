@@ -1,0 +1,40 @@
+import os
+import shlex
+import subprocess
+import sys
+
+import click
+import pytest
+
+from mipagent.cli.app import COMMANDS, app
+
+CONTEXT = click.Context(app)
+
+
+@pytest.mark.parametrize("name", ["solve", "resume", "inspect", "log", "report", "casebook"])
+def test_the_examples_in_the_help_parse(name):
+    command = app.get_command(CONTEXT, name)
+    examples = [shlex.split(line)[2:] for line in command.epilog.splitlines() if line.startswith(f"  mipagent {name}")]
+    assert examples
+    for arguments in examples:
+        command.make_context(name, arguments)
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "mipagent", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert all(name in done.stdout for name in COMMANDS) and "click" in imported
+    assert not imported & {"numpy", "bokeh", "pydantic", "rich", "yaml", "jinja2"}
+
+
+def test_the_version_names_the_solvers(cli):
+    names = [line.split()[0] for line in cli("--version").stdout.splitlines()]
+    assert names[:4] == ["mipagent", "HiGHS", "SCIP", "CP-SAT"]
+
+
+@pytest.mark.parametrize(("words", "offered"), [("res", "resume"), ("log run --outcome ex", "exhausted")])
+def test_the_shell_completes_commands_and_values(cli, words, offered):
+    asked = {"COMP_WORDS": f"mipagent {words}", "COMP_CWORD": str(len(words.split()))}
+    done = cli(env={**os.environ, **asked, "_MIPAGENT_COMPLETE": "bash_complete"})
+    assert done.stdout.split() == [f"plain,{offered}"]
