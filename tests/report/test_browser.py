@@ -28,7 +28,8 @@ ENDATA
 # The number of colours on each chart's canvas. An empty one has one or two.
 COLOURS = """() => Bokeh.index.roots.map(view => {
     const canvas = view.canvas_view.primary.canvas
-    return new Set(new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer)).size
+    const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+    return new Set(new Uint32Array(pixels.data.buffer)).size
 })"""
 DRAWN = """() => Bokeh.index.roots.length == document.querySelectorAll(".chart").length
     && Bokeh.documents.every(each => each.is_idle)"""
