@@ -27,11 +27,12 @@ def what_worked(account: Account) -> Iterator[tuple[str, str]]:
     """The arms that mattered most, each with what it did."""
     arms, incumbents, late = account.result.arms, account.of("incumbent"), late_gains(account)
     gains = late or {name: arm.gain for name, arm in arms.items() if arm.gain}
-    since = f" after the first {span(OPENING * account.result.seconds)}" if late else ""
+    whole = f"the gain after {span(OPENING * account.result.seconds)}" if late else "the gain"
     spent = sum(arm.seconds for arm in arms.values()) or 1
     for name in sorted(gains, key=gains.__getitem__, reverse=True)[:MOST_EARNERS]:
         share = gains[name] / sum(gains.values())
-        yield name, f"{share:.0%} of the gain{since}, in {arms[name].seconds / spent:.0%} of the time"
+        yield name, f"{share:.0%} of {whole}, in {arms[name].seconds / spent:.0%} of the time"
+        whole = "it"
     if incumbents:
         first, last = incumbents[0], incumbents[-1]
         yield first["arm"], f"the first solution, {number(first['objective'])}, after {span(first['time'])}"

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from bokeh.core.types import ID
 from bokeh.embed import json_item
 from bokeh.plotting import figure
 from bokeh.resources import Resources
@@ -43,6 +44,6 @@ def render(page: Page) -> str:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {name: getattr(wording, name) for name in ("number", "percent", "span")}
     environment.filters["counted"] = wording.count
-    items = [json_item(chart, f"chart-{name}") for name, chart in page.charts.items()]
+    items = [json_item(chart, ID(f"chart-{name}")) for name, chart in page.charts.items()]
     library = Resources(mode="inline", components=["bokeh"], log_level="warn").js_raw if items else []
     return environment.get_template(page.template).render(**page.values, charts=page.charts, items=items, bokeh=library)

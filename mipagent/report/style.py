@@ -6,7 +6,8 @@ reach a chart only as data for its tooltips, which show them as text, and legend
 
 from typing import Any
 
-from bokeh.models import CustomJSTickFormatter, GlyphRenderer, HoverTool
+from bokeh.models import CustomJSTickFormatter, HoverTool
+from bokeh.models.renderers.glyph_renderer import GlyphRenderer
 from bokeh.plotting import figure
 
 INK, MUTED, RULE, OTHER = "#1c2430", "#5d6878", "#e6e9ee", "#b9c0ca"
@@ -18,6 +19,7 @@ _TIME = """
 const [size, unit] = [[3600, "h"], [60, "min"]].find(([size]) => tick >= size && tick % size == 0) ?? [1, "s"]
 return `${+(tick / size).toPrecision(6)} ${unit}`
 """
+_VALUE = 'return tick.toLocaleString("en", {maximumSignificantDigits: 10})'
 _PERCENT = "return `${+(100 * tick).toPrecision(3)}%`"
 
 
@@ -35,6 +37,10 @@ def chart(height: int, tools: str = "box_zoom,reset", **settings: Any) -> figure
 
 def time_ticks() -> CustomJSTickFormatter:
     return CustomJSTickFormatter(code=_TIME)
+
+
+def value_ticks() -> CustomJSTickFormatter:
+    return CustomJSTickFormatter(code=_VALUE)
 
 
 def percent_ticks() -> CustomJSTickFormatter:

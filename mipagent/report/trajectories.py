@@ -10,11 +10,11 @@ from bokeh.plotting import figure
 from mipagent.gap import relative_gap
 from mipagent.ledger import Event
 from mipagent.report.account import Account
-from mipagent.report.style import INK, MUTED, OTHER, chart, explain, percent_ticks, time_ticks
+from mipagent.report.style import INK, MUTED, OTHER, chart, explain, percent_ticks, time_ticks, value_ticks
 from mipagent.wording import number, span
 
 MOST_STEPS = 1500
-TICKS = (0.01, 0.1, 1, 10, 60, 600, 3600, 36000, 360000)
+TICKS = (0.01, 0.03, 0.1, 0.3, 1, 3, 10, 30, 60, 180, 600, 1800, 3600, 10800, 36000, 108000, 360000)
 # Solutions from before this share of the run may lie off the chart: the first ones are often absurd.
 EARLY = 0.02
 
@@ -25,6 +25,7 @@ def values_chart(account: Account, colours: Mapping[str, str]) -> figure | None:
     if not solutions and all(event["bound"] is None for event in bounds):
         return None
     plot = _over_time([*solutions[:1], *bounds[:1]], result.seconds, y_range=_span_of_interest(account))
+    plot.yaxis.formatter = value_ticks()
     _steps(plot, bounds, [event["bound"] for event in bounds], colours, result.seconds)
     _steps(plot, solutions, [event["objective"] for event in solutions], colours, result.seconds)
     if result.certified_bound is not None:
@@ -59,8 +60,9 @@ def _over_time(firsts: Sequence[Event], end: float, **settings: Any) -> figure:
     left = max(min(event["time"] for event in firsts), 0.01) / 1.2
     right = max(end, 1.2 * left) * 1.08
     plot = chart(300, x_axis_type="log", x_range=Range1d(start=left, end=right), **settings)
-    if len(ticks := [tick for tick in TICKS if left <= tick <= right]) > 1:
-        plot.xaxis.ticker = plot.xgrid.ticker = FixedTicker(ticks=ticks)
+    ticks = [tick for tick in TICKS if left <= tick <= right]
+    if len(ticks) > 1:
+        plot.xaxis.ticker = plot.xgrid.ticker = FixedTicker(ticks=ticks[:: -(len(ticks) // 6 + 1)][::-1])
     plot.xaxis.formatter = time_ticks()
     return plot
 

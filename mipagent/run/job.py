@@ -42,8 +42,11 @@ class Job:
     start: Start | None
 
 
-def prepare(path: Path, options: Options, began: float, display: Display, has_proposals: bool = False) -> Job:
-    """`has_proposals` asks for the means to run proposals even if `options` bring no new ones."""
+def prepare(path: Path, options: Options, read_by: float, display: Display, has_proposals: bool = False) -> Job:
+    """`read_by` is the `time.monotonic()` at which reading gives up.
+
+    `has_proposals` asks for the means to run proposals even if `options` bring no new ones.
+    """
     skill = load_skill(options.skills)
     if options.notes and not options.llm:
         display.say("--notes is not used, since only an LLM reads it")
@@ -54,12 +57,12 @@ def prepare(path: Path, options: Options, began: float, display: Display, has_pr
         advice = Advice(options, skill)
     planner = ", ".join(["built-in", *(advice.planners if advice else [])])
     try:
-        with interrupts.abortable(began + max(options.budget, 0.8) - time.monotonic()):
+        with interrupts.abortable(read_by - time.monotonic()):
             model = read_model(path)
             start = read_start(options.start, model) if options.start else None
             space = reformulate(model)
     except interrupts.OutOfTime:
-        raise InputError(f"{path}: reading it takes more than the whole budget of {options.budget:g} s") from None
+        raise InputError(f"{path}: reading it takes more than the whole budget") from None
     display.say(
         f"{path.name}: {model.num_columns} columns ({model.integer.sum()} integer), {model.num_rows} rows, "
         f"{len(model.values)} nonzeros; planner {planner}; skill {skill.version} ({skill.source}), "

@@ -22,6 +22,8 @@ from mipagent.workers.launcher import Launcher
 from mipverify import InputError
 
 EARLY_STOPS = ("gap", "target", "stall")
+# Seconds. A long ledger takes a few to read, and a short budget should not make that an error.
+LEAST_READING_TIME = 10.0
 
 
 def resume(folder: Path, given: Mapping[str, Any], launcher: Launcher, began: float, display: Display) -> Result:
@@ -33,11 +35,12 @@ def resume(folder: Path, given: Mapping[str, Any], launcher: Launcher, began: fl
             past, manifest = Past(folder, run_events(folder)), read_manifest(folder)
             path = _model(folder, manifest, past.frozen)
             options = replace(_inherited(folder, manifest, past, given), **given)
+        read_by = began + max(options.budget, LEAST_READING_TIME)
         # The run's clock goes on from its last event.
         options, began = replace(options, budget=past.result.seconds + options.budget), began - past.result.seconds
         if manifest is None and past.frozen["settings"]["planner"] != "built-in":
             display.say("the run stopped as it began, so it has kept no --operator file; name them again")
-        job = prepare(path, options, began, display, has_proposals=past.has_proposals)
+        job = prepare(path, options, read_by, display, has_proposals=past.has_proposals)
         past.verify(job.model, display)
         if past.is_settled and (past.result.certified or not options.certify):
             display.say(f"nothing is left to search: the run has ended as {past.result.status}")

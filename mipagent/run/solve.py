@@ -17,7 +17,7 @@ from mipagent.workers.launcher import Launcher
 def solve(path: Path, options: Options, launcher: Launcher, began: float, display: Display) -> tuple[Result, Path]:
     """Returns the result and the run folder. `began` is the `time.monotonic()` from which the budget counts."""
     refuse_used(options.out)
-    job = prepare(path, options, began, display)
+    job = prepare(path, options, began + max(options.budget, 0.8), display)
     baseline = None
     if options.baseline:
         paused_at = time.monotonic()

@@ -145,6 +145,7 @@ def test_operators_come_back_but_not_the_withdrawn_and_no_llm_is_asked(solve, re
     given = ("--operator", tmp_path / "quiet.py", "--operator", tmp_path / "broken.py")
     first = solve(hard_model, *given, "--llm", f"replay:{tmp_path / 'answers'}", "--target", 1e12)
     add_events(first.folder, {"event": "withdrawn", "arm": "user-broken", "outcome": "error", "note": ""})
+    cut(first.folder, lambda event: event["event"] != "trial")
     (tmp_path / "quiet.py").unlink()
     (tmp_path / "broken.py").write_text("def construction(model, trial):\n    return None  # mended\n")
     code = (first.folder / "operators" / "user-broken.py").read_text()
