@@ -74,7 +74,8 @@ def _with_a_gap(account: Account, resume: str) -> Iterator[Step]:
     quiet = f"Solutions have stalled: the last {span(LATE * result.seconds)} gained next to nothing."
     gap = "There is no bound yet" if result.gap is None else f"The gap of {percent(result.gap)} may lie in the bound"
     yield Step(f"{quiet} {gap}:", f"{resume} --focus dual")
-    yield Step("A better solution may take a new idea: your own --operator, or an LLM's.", f"{resume} --llm NAME")
+    idea = "A better solution may take a new idea: your own --operator, or an LLM's."
+    yield Step(idea, f"{resume} --focus primal --llm NAME")
 
 
 def _duration(seconds: float) -> str:

@@ -1,5 +1,6 @@
 """A small picture of a model's matrix: as the file has it, and sorted into its blocks."""
 
+import contextlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ def keep_sketch(folder: Path, model: Model, groupings: Message | None) -> None:
 
 
 def find_sketch(folder: Path, manifest: Manifest | None) -> Sketch | None:
-    if (folder / SKETCH).exists():
+    with contextlib.suppress(OSError, ValueError):
         return Sketch(**json.loads((folder / SKETCH).read_bytes()))
     if manifest is None or not 0 < manifest.nonzeros <= SMALL or not manifest.model.exists():
         return None

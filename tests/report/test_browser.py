@@ -25,19 +25,28 @@ BOUNDS
  UP b other 9
 ENDATA
 """
+PLOTS = "Bokeh.index.roots.filter(view => view.canvas_view)"
 # The number of colours on each chart's canvas. An empty one has one or two.
-COLOURS = """() => Bokeh.index.roots.map(view => {
+COLOURS = (
+    PLOTS
+    + """.map(view => {
     const canvas = view.canvas_view.primary.canvas
     const pixels = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
     return new Set(new Uint32Array(pixels.data.buffer)).size
 })"""
-DRAWN = """() => Bokeh.index.roots.length == document.querySelectorAll(".chart").length
+)
+DRAWN = (
+    PLOTS
+    + """.length == document.querySelectorAll(".chart").length
     && Bokeh.documents.every(each => each.is_idle)"""
-LAST_DOT = """() => {
-    const view = Bokeh.index.roots.find(each => each.el.parentElement.id == "chart-values")
+)
+LAST_DOT = (
+    PLOTS
+    + """.filter(view => view.el.closest("#chart-values")).flatMap(view => {
     const {x, y} = view.model.renderers.at(-1).data_source.data, box = view.el.getBoundingClientRect()
     return [box.left + view.frame.x_scale.compute(x.at(-1)), box.top + view.frame.y_scale.compute(y.at(-1))]
-}"""
+})"""
+)
 
 
 @pytest.fixture(scope="module")
