@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from instances.catalog import FAMILIES, SIZES, generate, generate_scaled
-from instances.writer import write_mps
+from mipagent.mps_writer import write_mps
 
 
 @click.command()

@@ -1,0 +1,91 @@
+"""Runs the command in a fresh process, and follows its ledger."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from mipagent.api.result import Progress
+from mipagent.run.result import Result
+from mipverify import InputError
+
+BAD_INPUT = 2
+_POLL_SECONDS = 0.01
+
+
+class _Tail:
+    """The lines of a growing file, from the moment of this object's making."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._position = self._size()
+
+    def _size(self) -> int:
+        return self._path.stat().st_size if self._path.is_file() else 0
+
+    def new_lines(self) -> list[bytes]:
+        if self._size() <= self._position:
+            return []
+        with self._path.open("rb") as file:
+            file.seek(self._position)
+            lines = file.read().split(b"\n")[:-1]
+        self._position += sum(map(len, lines)) + len(lines)
+        return lines
+
+
+class Command:
+    """A running `mipagent solve`. It prints to files in `scratch`, which unlike pipes never fill up or break."""
+
+    def __init__(self, arguments: Sequence[str], folder: Path, scratch: Path) -> None:
+        self._output, self._messages = scratch / "stdout", scratch / "stderr"
+        self._ledger, self._said = _Tail(folder / "trials.jsonl"), _Tail(self._messages)
+        with self._output.open("wb") as output, self._messages.open("wb") as messages:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "mipagent.api.child", str(os.getpid()), "solve", "--json", *arguments],
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=messages,
+                process_group=0,
+            )
+
+    def follow(self, began: float, progress: Callable[[Progress], object] | None, verbose: bool) -> None:
+        """Return when the command has ended. `began` is the `time.monotonic()` of the call."""
+        state, found_by, lead = Result(), None, time.monotonic() - began
+        while True:
+            ended = self._process.poll() is not None
+            for line in self._said.new_lines() if verbose else ():
+                print(line.decode(errors="replace"), file=sys.stderr, flush=True)
+            for event in map(json.loads, self._ledger.new_lines() if progress else ()):
+                state.apply(event)
+                found_by = event["arm"] if event["event"] == "incumbent" else found_by
+                if progress and event["event"] in ("incumbent", "bound"):
+                    progress(Progress(lead + state.seconds, state.objective, state.dual_bound, state.gap, found_by))
+            if ended:
+                return
+            time.sleep(_POLL_SECONDS)
+
+    def stop(self) -> None:
+        """Let it save and end. If that wait is interrupted in turn, kill it: `best.sol` is valid at any instant."""
+        try:
+            self._process.terminate()
+            self._process.wait()
+        finally:
+            self._process.kill()
+            self._process.wait()
+
+    def answer(self) -> dict[str, object] | None:
+        """The result that it printed, if it came so far."""
+        with contextlib.suppress(ValueError):
+            return dict(json.loads(self._output.read_bytes()))
+        return None
+
+    def failure(self) -> Exception:
+        """Why there is no answer."""
+        lines, status = self._messages.read_text(errors="replace").splitlines(), self._process.returncode
+        if status == BAD_INPUT and lines:
+            return InputError(lines[-1].removeprefix("mipagent: ").replace(f"{self._output.parent}{os.sep}", ""))
+        return RuntimeError("\n".join([f"the run ended with status {status} and no result", *lines[-20:]]))

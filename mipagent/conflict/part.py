@@ -1,0 +1,96 @@
+"""Some of a problem's rows and column bounds, and whether they can hold together."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from mipagent import solvers
+from mipagent.problem.problem import Problem, group_by, spans
+from mipagent.solvers.interface import Listener, Request
+from mipverify.model import Floats, Ints
+
+Verdict = Literal["feasible", "infeasible", "open"]
+
+# Up to this size a second solver costs little, and gets the chance to refute each "infeasible".
+SECOND_OPINION_NONZEROS = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """The `rows`, and the bounds of the `columns`, both ascending. Integer and binary columns stay so."""
+
+    rows: Ints
+    columns: Ints
+
+    def __len__(self) -> int:
+        return len(self.rows) + len(self.columns)
+
+
+def type_bounds(problem: Problem) -> tuple[Floats, Floats]:
+    """What is left of each column's bounds when they are no part of a conflict."""
+    binary = problem.binary & (problem.lower <= problem.upper)
+    return np.where(binary, 0.0, -np.inf), np.where(binary, 1.0, np.inf)
+
+
+def with_their_bounds(problem: Problem, rows: Ints) -> Part:
+    """The rows, with the bounds of all the columns in them."""
+    columns, (lower, upper) = _columns_in(problem, rows), type_bounds(problem)
+    return Part(rows, columns[((problem.lower > lower) | (problem.upper < upper))[columns]])
+
+
+def _columns_in(problem: Problem, rows: Ints) -> Ints:
+    entries, _ = spans(problem.matrix.row_starts, rows)
+    conditions = problem.conditions[np.isin(problem.conditions["row"], rows)]
+    return np.union1d(problem.matrix.row_columns[entries], conditions["column"])
+
+
+def extract(problem: Problem, part: Part) -> tuple[Problem, Ints]:
+    """The part as a problem without costs, and the columns of `problem` that it has."""
+    columns = np.union1d(_columns_in(problem, part.rows), part.columns)
+    entries, row_starts = spans(problem.matrix.row_starts, part.rows)
+    order, starts = group_by(np.searchsorted(columns, problem.matrix.row_columns[entries]), len(columns))
+    conditions = problem.conditions[np.isin(problem.conditions["row"], part.rows)]
+    conditions["row"] = np.searchsorted(part.rows, conditions["row"])
+    conditions["column"] = np.searchsorted(columns, conditions["column"])
+    small = Problem(
+        cost=np.zeros(len(columns)),
+        offset=0.0,
+        lower=problem.lower[columns],
+        upper=problem.upper[columns],
+        integer=problem.integer[columns],
+        row_lower=problem.row_lower[part.rows],
+        row_upper=problem.row_upper[part.rows],
+        starts=starts,
+        rows=np.repeat(np.arange(len(part.rows), dtype=np.int32), np.diff(row_starts))[order],
+        values=problem.matrix.row_values[entries][order],
+        conditions=conditions,
+    )
+    bounded, (lower, upper) = np.isin(columns, part.columns), type_bounds(small)
+    return replace(
+        small, lower=np.where(bounded, small.lower, lower), upper=np.where(bounded, small.upper, upper)
+    ), columns
+
+
+def judge(problem: Problem, part: Part, seconds: float, first: str) -> Verdict:
+    """A checked point makes it "feasible". "infeasible" is the `first` solver's word, or SCIP's on conditional rows."""
+    small, _ = extract(problem, part)
+    if (small.lower > small.upper + 1e-6).any() or (small.row_lower > small.row_upper + 1e-6).any():
+        return "infeasible"
+    if not small.num_columns:
+        return "feasible" if small.violation(np.zeros(0)) <= 1e-6 else "infeasible"
+    conditional = bool(len(small.conditions))
+    verdict = _ask("scip" if conditional else first, small, seconds)
+    if verdict == "infeasible" and not conditional and len(small.values) <= SECOND_OPINION_NONZEROS:
+        second = _ask("scip" if first == "highs" else "highs", small, seconds)
+        return "feasible" if second == "feasible" else verdict
+    return verdict
+
+
+def _ask(solver: str, small: Problem, seconds: float) -> Verdict:
+    points: list[Floats] = []
+    answer = solvers.solve(solver, Request(small, seconds), Listener(points.append))
+    if any(small.violation(small.snap(x)) <= 1e-6 for x in points):
+        return "feasible"
+    # Without costs, nothing is unbounded.
+    return "infeasible" if answer.status in ("infeasible", "unbounded") else "open"

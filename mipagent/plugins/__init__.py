@@ -1,0 +1,1 @@
+"""mipagent as a solver inside modelling libraries."""
