@@ -1,8 +1,9 @@
 """An agent for hard mixed-integer programs. `solve` is the command of that name, from Python."""
 
 import importlib
-from typing import TYPE_CHECKING
 
+# Type checkers take this name for true. Importing it from `typing` would delay the start of every run.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mipagent.api.call import solve
     from mipagent.api.result import Conflict, Interrupted, Progress, Result

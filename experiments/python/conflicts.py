@@ -1,8 +1,9 @@
 """How fast conflicts shrink, on one core: `python -m experiments.python.conflicts SECONDS [MODEL...]`.
 
-Without models, it plants one contradiction in each of two generated ones.
+Without models, it plants one contradiction in each of three generated ones.
 """
 
+import itertools
 import sys
 import time
 from collections.abc import Iterator
@@ -38,6 +39,10 @@ def planted() -> Iterator[tuple[str, Problem]]:
     roster = generate("rostering", "large", 0)
     days = [f"work[nurse7,day{day},{shift}]" for day in range(10, 16) for shift in ("early", "late", "night")]
     yield "rostering, 5.5 days of work in six", with_row(roster, days, 5.5, np.inf)
+    cycle = reformulate(roster).problem
+    for pair in itertools.combinations([f"work[nurse{nurse},day20,late]" for nurse in (7, 23, 41)], 2):
+        cycle = cycle.with_row(np.isin(list(roster.column_names), pair).astype(float), 1, 1)
+    yield "rostering, one of each pair among three nurses", cycle
 
 
 def measure(name: str, problem: Problem, seconds: float) -> str:

@@ -7,13 +7,15 @@ import numpy as np
 
 from mipagent import solvers
 from mipagent.problem.problem import Problem, group_by, spans
+from mipagent.solvers.integer_form import integer_form
 from mipagent.solvers.interface import Listener, Request
 from mipverify.model import Floats, Ints
 
 Verdict = Literal["feasible", "infeasible", "open"]
 
-# Up to this size a second solver costs little, and gets the chance to refute each "infeasible".
-SECOND_OPINION_NONZEROS = 20_000
+# Up to this size a solver is quickly set up, so a second one gets a moment to refute each "infeasible".
+SMALL_NONZEROS = 20_000
+SECOND_OPINION_SECONDS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +51,8 @@ def extract(problem: Problem, part: Part) -> tuple[Problem, Ints]:
     """The part as a problem without costs, and the columns of `problem` that it has."""
     columns = np.union1d(_columns_in(problem, part.rows), part.columns)
     entries, row_starts = spans(problem.matrix.row_starts, part.rows)
-    order, starts = group_by(np.searchsorted(columns, problem.matrix.row_columns[entries]), len(columns))
+    renumbered = np.searchsorted(columns, problem.matrix.row_columns[entries]).astype(np.int32)
+    order, starts = group_by(renumbered, len(columns))
     conditions = problem.conditions[np.isin(problem.conditions["row"], part.rows)]
     conditions["row"] = np.searchsorted(part.rows, conditions["row"])
     conditions["column"] = np.searchsorted(columns, conditions["column"])
@@ -73,18 +76,25 @@ def extract(problem: Problem, part: Part) -> tuple[Problem, Ints]:
 
 
 def judge(problem: Problem, part: Part, seconds: float, first: str) -> Verdict:
-    """A checked point makes it "feasible". "infeasible" is the `first` solver's word, or SCIP's on conditional rows."""
+    """A checked point makes it "feasible". "infeasible" is a solver's word, where possible the `first` one's."""
     small, _ = extract(problem, part)
     if (small.lower > small.upper + 1e-6).any() or (small.row_lower > small.row_upper + 1e-6).any():
         return "infeasible"
     if not small.num_columns:
         return "feasible" if small.violation(np.zeros(0)) <= 1e-6 else "infeasible"
-    conditional = bool(len(small.conditions))
-    verdict = _ask("scip" if conditional else first, small, seconds)
-    if verdict == "infeasible" and not conditional and len(small.values) <= SECOND_OPINION_NONZEROS:
-        second = _ask("scip" if first == "highs" else "highs", small, seconds)
+    solver = _able(first, small)
+    verdict = _ask(solver, small, seconds)
+    if verdict == "infeasible" and not len(small.conditions) and len(small.values) <= SMALL_NONZEROS:
+        second = _ask("scip" if solver == "highs" else "highs", small, SECOND_OPINION_SECONDS)
         return "feasible" if second == "feasible" else verdict
     return verdict
+
+
+def _able(solver: str, small: Problem) -> str:
+    """This solver, or a stand-in where its "infeasible" would prove nothing or be slow to come."""
+    if solver == "cpsat" and len(small.values) <= SMALL_NONZEROS and small.integer.all():
+        return "cpsat" if integer_form(small, None).exact else _able("highs", small)
+    return "scip" if solver == "scip" or len(small.conditions) else "highs"
 
 
 def _ask(solver: str, small: Problem, seconds: float) -> Verdict:

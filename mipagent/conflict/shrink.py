@@ -11,14 +11,14 @@ from mipagent.conflict.part import Part, Verdict, judge, with_their_bounds
 from mipagent.problem.problem import Problem
 from mipverify.model import Ints
 
-SOLVERS = ("highs", "scip")
+SOLVERS = ("cpsat", "highs", "scip")
 SHORTEST_TEST = 0.2
 
 
 class Shrinker:
     """`on_conflict` hears of each smaller part that was shown infeasible, and whether it is irreducible.
 
-    What a test leaves open stays in the part. The next round tries it again, with the other solver and more time.
+    What a test leaves open stays in the part. The next round tries it again, with another solver and more time.
     """
 
     def __init__(self, problem: Problem, on_conflict: Callable[[Part, bool], None]) -> None:
@@ -35,7 +35,7 @@ class Shrinker:
             if self.part is None:
                 self._choose(suspects)
             if self.part is not None:
-                # Rows go first, so that the rows that are left conflict irreducibly under all the model's bounds.
+                # Rows go first: with all their bounds in place, more of them can go.
                 self._leave_out("rows")
                 self._leave_out("columns")
                 self.finished = not any(len(self._undecided(kind)) for kind in self._needed)
@@ -54,7 +54,7 @@ class Shrinker:
         """A proof for a smaller part seldom takes much longer than the last one, but finding a solution may."""
         began = time.monotonic()
         seconds = min(max(shortest, 3 * self._proof_seconds) * 2 ** min(self._round, 30), self._end - began)
-        verdict = judge(self._problem, part, seconds, SOLVERS[self._round % 2]) if seconds > 0 else "open"
+        verdict = judge(self._problem, part, seconds, SOLVERS[self._round % len(SOLVERS)]) if seconds > 0 else "open"
         if verdict == "infeasible":
             self.part, self._proof_seconds = part, time.monotonic() - began
             self._on_conflict(part, False)

@@ -55,7 +55,9 @@ class LeastViolation:
 
     def relax(self, seconds: float) -> Ints:
         """Solve the LP. If even that must violate something, return the rows whose prices prove it."""
-        highs = load(replace(self._soft, integer=np.zeros_like(self._soft.integer)), {"time_limit": seconds})
+        # With costs on the slacks alone, the LP is so degenerate that simplex takes several times longer.
+        options = {"solver": "ipm", "time_limit": seconds}
+        highs = load(replace(self._soft, integer=np.zeros_like(self._soft.integer)), options)
         highs.run()
         solution = highs.getSolution()
         if solution.value_valid:

@@ -50,7 +50,8 @@ def pyomo_knapsack():
 def test_pyomo_finds_the_solver_with_no_import_of_ours():
     code = (
         "import sys, pyomo.environ as pyo; assert 'mipagent' not in sys.modules;"
-        "solver = pyo.SolverFactory('mipagent'); print(type(solver).__module__, solver.available(), solver.warm_start_capable())"
+        "solver = pyo.SolverFactory('mipagent');"
+        "print(type(solver).__module__, solver.available(), solver.warm_start_capable())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "mipagent.plugins.pyomo True True\n"
 

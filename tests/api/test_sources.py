@@ -50,15 +50,9 @@ FIELDS = (
 
 def in_arrays():
     rows = [LinearConstraint([1, THIRD, 0], ub=4), (scipy.sparse.csr_array([[1, 0, -1]]), -1, -1)]
-    bounds, names = Bounds([-INF, -INF, 0], [9, INF, 1]), {"names": "abc", "row_names": ["top", "same"]}
-    return {
-        "c": [THIRD, 2, 0],
-        "integrality": [0, 1, 1],
-        "bounds": bounds,
-        "constraints": rows,
-        "maximize": True,
-        "offset": 7.5,
-    } | names
+    columns = {"c": [THIRD, 2, 0], "integrality": [0, 1, 1], "bounds": Bounds([-INF, -INF, 0], [9, INF, 1])}
+    names = {"names": ["a", "b", "c"], "row_names": ["top", "same"]}
+    return {**columns, **names, "constraints": rows, "maximize": True, "offset": 7.5}
 
 
 def in_highspy():

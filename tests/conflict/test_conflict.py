@@ -127,6 +127,15 @@ def test_a_test_that_stays_open_neither_shrinks_the_set_nor_makes_it_minimal(tmp
     assert {(len(each["rows"]), each["minimal"]) for each in conflicts} == {(4, False)}
 
 
+def test_the_documented_conflict_is_the_one_found(tmp_path):
+    text = (Path(__file__).parents[2] / "docs" / "infeasible.md").read_text().split("```")[1].partition("\n")[2]
+    (tmp_path / "clash.lp").write_text(text)
+    problem = reformulate(model := read_model(tmp_path / "clash.lp")).problem
+    assert name_conflict(model, problem, explain(problem)[0][-1]) == NamedConflict(
+        ["demand", "staff"], ["night"], [], True
+    )
+
+
 def test_a_contradiction_planted_in_a_large_model_is_found():
     model = generate("lot-sizing", "large", 0)
     problem = reformulate(model).problem
