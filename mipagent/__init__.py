@@ -6,9 +6,10 @@ import importlib
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mipagent.api.call import solve
-    from mipagent.api.result import Conflict, Interrupted, Progress, Result
+    from mipagent.api.result import Interrupted, Progress, Result
     from mipagent.api.sources.arrays import Arrays
     from mipagent.plugins.pulp import PulpSolver as PulpSolver
+    from mipagent.run.result import Conflict
     from mipverify import InputError
 
 # Without `PulpSolver`, so that `from mipagent import *` does not need PuLP.
@@ -17,7 +18,7 @@ __all__ = ["Arrays", "Conflict", "InputError", "Interrupted", "Progress", "Resul
 # Every process of a run imports this package, so nothing is loaded until it is asked for.
 _HOMES = {
     "Arrays": "mipagent.api.sources.arrays",
-    "Conflict": "mipagent.api.result",
+    "Conflict": "mipagent.run.result",
     "InputError": "mipverify",
     "Interrupted": "mipagent.api.result",
     "Progress": "mipagent.api.result",

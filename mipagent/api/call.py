@@ -10,9 +10,14 @@ from typing import Any, Unpack
 from mipagent.api.handover import Handover
 from mipagent.api.options import Options, as_flags, refuse_unknown, seconds
 from mipagent.api.process import Command
-from mipagent.api.result import Conflict, Interrupted, Progress, Result
+from mipagent.api.result import Interrupted, Progress, Result
+from mipagent.run.result import Conflict
 
 DEFAULT_BUDGET = "1h"
+_AS_STATED = (
+    *("status", "objective", "dual_bound", "gap", "bound_evidence"),
+    *("stop_reason", "certified", "certified_bound"),
+)
 
 
 def solve(
@@ -78,14 +83,11 @@ def _result(answer: Mapping[str, Any], handover: Handover, folder: Path, began: 
     handover.read_from(folder / "model" / handover.path.name)
     x, values = (None, {}) if answer["objective"] is None else handover.solution(folder / "best.sol")
     conflict = None
-    if found := answer.get("conflict"):
-        rows, columns = handover.own_rows(found["rows"]), handover.own_columns(found["columns"])
-        conflict = Conflict(rows, columns, tuple(found["sets"]), found["minimal"])
-    stated = ("status", "objective", "dual_bound", "gap", "bound_evidence", "stop_reason")
+    if found := answer["conflict"]:
+        rows, bounds = handover.own_rows(found["rows"]), handover.own_columns(found["bounds"])
+        conflict = Conflict(**found | {"rows": rows, "bounds": bounds})
     return Result(
-        **{name: answer[name] for name in stated},
-        certified=bool(answer.get("certified")),
-        certified_bound=answer.get("certified_bound"),
+        **{name: answer[name] for name in _AS_STATED},
         conflict=conflict,
         seconds=time.monotonic() - began,
         folder=folder,

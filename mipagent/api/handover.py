@@ -83,10 +83,10 @@ class Handover:
         x = assign(self._names.filed, read_solution(path)).x
         return x, dict(zip(self._names.columns, x.tolist(), strict=True))
 
-    def own_columns(self, filed: Iterable[str]) -> tuple[str, ...]:
+    def own_columns(self, filed: Iterable[str]) -> list[str]:
         own = dict(zip(self._names.filed.column_names, self._names.columns, strict=True))
-        return tuple(own[name] for name in filed)
+        return [own[name] for name in filed]
 
-    def own_rows(self, filed: Iterable[str]) -> tuple[str, ...]:
+    def own_rows(self, filed: Iterable[str]) -> list[str]:
         own = dict(zip(self._names.filed.row_names, self._names.rows, strict=True))
-        return tuple(own.get(name, name) for name in filed)
+        return [own.get(name, name) for name in filed]

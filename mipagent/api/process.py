@@ -10,10 +10,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from mipagent.api.result import Progress
+from mipagent.cli.app import BAD_INPUT
+from mipagent.ledger import LEDGER
 from mipagent.run.result import Result
 from mipverify import InputError
 
-BAD_INPUT = 2
 _POLL_SECONDS = 0.01
 
 
@@ -42,7 +43,7 @@ class Command:
 
     def __init__(self, arguments: Sequence[str], folder: Path, scratch: Path) -> None:
         self._output, self._messages = scratch / "stdout", scratch / "stderr"
-        self._ledger, self._said = _Tail(folder / "trials.jsonl"), _Tail(self._messages)
+        self._ledger, self._said = _Tail(folder / LEDGER), _Tail(self._messages)
         with self._output.open("wb") as output, self._messages.open("wb") as messages:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "mipagent.api.child", str(os.getpid()), "solve", "--json", *arguments],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from mipagent.run.result import Conflict
 from mipverify.model import Floats
 
 Status = Literal["optimal", "feasible", "infeasible", "unbounded", "unknown"]
@@ -21,16 +22,6 @@ class Progress:
     found_by: str | None
 
 
-@dataclass(frozen=True)
-class Conflict:
-    """Rows, bounds of columns and special ordered sets that cannot all hold. If `minimal`, none can be left out."""
-
-    rows: tuple[str, ...]
-    columns: tuple[str, ...]
-    sets: tuple[str, ...]
-    minimal: bool
-
-
 @dataclass(frozen=True, eq=False)
 class Result:
     """`x` is the verified solution in the model's column order, and `values` the same by name.
@@ -44,7 +35,7 @@ class Result:
     gap: float | None
     bound_evidence: str | None
     stop_reason: str
-    certified: bool
+    certified: str | None
     certified_bound: float | None
     conflict: Conflict | None
     seconds: float

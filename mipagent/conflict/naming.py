@@ -1,7 +1,6 @@
 """The coordinator's side: what the operator sent, in the model's names and as a file. It imports no solver."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,20 +12,20 @@ from mipagent.problem.reduction import Reduction
 from mipverify import Model, check
 
 POINT_FILE = "least-violating.sol"
+Fields = Mapping[str, Any]
 
 
-@dataclass(frozen=True)
-class NamedConflict:
-    """`columns` are those whose bounds, or semi-continuity, take part. `sets` are special ordered sets."""
+def conflict_event(
+    model: Model, space: Reduction, folder: Path, conflict: Fields | None, least_violating: Fields | None
+) -> dict[str, Any]:
+    """The fields of the ledger's "conflict" event, from the last message of each kind. It writes the point's file."""
+    rows, bounds, minimal = _name(model, space.problem, conflict) if conflict else ([], [], False)
+    saved = least_violating is not None and _save(model, space, folder / POINT_FILE, least_violating)
+    return {"rows": rows, "bounds": bounds, "minimal": minimal, "point": POINT_FILE if saved else None}
 
-    rows: list[str]
-    columns: list[str]
-    sets: list[str]
-    minimal: bool
 
-
-def name_conflict(model: Model, problem: Problem, found: Mapping[str, Any]) -> NamedConflict:
-    """`found` has the fields of a "conflict" message.
+def _name(model: Model, problem: Problem, found: Fields) -> tuple[list[str], list[str], bool]:
+    """The names of the rows and special ordered sets, those of the columns, and whether all are needed.
 
     A row that reformulating added stands for the part of the model that it came from, and for the bounds that
     proved its big-M. That says more than the row did, so the set still conflicts but may not be minimal.
@@ -36,11 +35,10 @@ def name_conflict(model: Model, problem: Problem, found: Mapping[str, Any]) -> N
     rows, columns, sets = _origins(model, problem, added)
     rows.update(given_rows[given_rows < model.num_rows].tolist())
     columns.update(given_columns[given_columns < model.num_columns].tolist())
-    return NamedConflict(
-        rows=[model.row_names[row] for row in sorted(rows)],
-        columns=[model.column_names[column] for column in sorted(columns)],
-        sets=[model.sos[number].name for number in sorted(sets)],
-        minimal=bool(found["minimal"]) and not added and not model.semi[sorted(columns)].any(),
+    return (
+        [model.row_names[row] for row in sorted(rows)] + [model.sos[number].name for number in sorted(sets)],
+        [model.column_names[column] for column in sorted(columns)],
+        bool(found["minimal"]) and not added and not model.semi[sorted(columns)].any(),
     )
 
 
@@ -78,17 +76,18 @@ def _has_bounds(model: Model, column: int) -> bool:
     return bool(model.semi[column] or not plain)
 
 
-def save_least_violating(model: Model, space: Reduction, folder: Path, found: Mapping[str, Any]) -> dict[str, Any]:
-    """Write the point of a "least_violating" message, and return what the result says of it.
-
-    The file states no objective. `verify` reads it and fails it, and `--start` takes it once the model is mended.
-    """
+def _save(model: Model, space: Reduction, path: Path, found: Fields) -> bool:
+    """The file states no objective. `verify` reads it and fails it, and `--start` takes it once the model is mended."""
     x = space.lift(found["x"])
     verdict = check(model, x)
-    head = ["NOT A SOLUTION: the model is infeasible.", f"This point has {verdict.count} violations. The worst:"]
-    head += [f"  {each.kind} {each.name} is violated by {each.amount:.6g}" for each in verdict.violations]
+    if verdict.feasible:
+        return False
+    head = [
+        "NOT A SOLUTION: the model is infeasible.",
+        f"The violations of this point have the least sum {'possible' if found['least'] else 'that was found'}.",
+        f"It has {verdict.count}, worst first:",
+        *(f"  {each.kind} {each.name} is violated by {each.amount:.6g}" for each in verdict.violations),
+    ]
     lines = [f"# {line}\n" for line in head]
     lines += [f"{name} {value!r}\n" for name, value in zip(model.column_names, x.tolist(), strict=True)]
-    replace_atomically(folder / POINT_FILE, "".join(lines).encode())
-    worst = [{"kind": each.kind, "name": each.name, "amount": each.amount} for each in verdict.violations]
-    return {"file": POINT_FILE, "least": bool(found["least"]), "violations": verdict.count, "worst": worst}
+    return replace_atomically(path, "".join(lines).encode())

@@ -62,8 +62,8 @@ def assert_names_survive(names, folder):
     (folder / "best.sol").write_text(format_solution(model, x), encoding="utf-8")
     _, values = handover.solution(folder / "best.sol")
     assert list(values.values()) == x.tolist()
-    assert handover.own_columns(model.column_names) == tuple(values)
-    assert handover.own_rows(model.row_names) == tuple(distinct(names, "c"))
+    assert handover.own_columns(model.column_names) == list(values)
+    assert handover.own_rows(model.row_names) == distinct(names, "c")
     assert all(values[name] == names.index(name) + 1 for name in names if name)
 
 

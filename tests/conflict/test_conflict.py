@@ -8,7 +8,7 @@ import pytest
 from instances.catalog import generate
 from mipagent.conflict import shrink
 from mipagent.conflict.explain import explain_conflict
-from mipagent.conflict.naming import NamedConflict, name_conflict, save_least_violating
+from mipagent.conflict.naming import conflict_event
 from mipagent.operators.context import Context
 from mipagent.problem.reformulate import reformulate
 from mipagent.workers.message import Message, decode, encode
@@ -33,6 +33,12 @@ def explain(problem, seconds=60.0):
 def read(folder: Path, text):
     (folder / "model.lp").write_text(f"Minimize\n obj:\nSubject To\n{text}\nEnd\n")
     return read_model(folder / "model.lp")
+
+
+def told(model, folder):
+    space = reformulate(model)
+    conflicts, points = explain(space.problem)
+    return conflict_event(model, space, folder, conflicts[-1] if conflicts else None, points[-1])
 
 
 def only(problem, rows):
@@ -102,20 +108,19 @@ CASES = {
 @pytest.mark.parametrize("case", CASES)
 def test_the_conflict_is_told_in_the_models_names(tmp_path, case):
     text, rows, columns, sets, minimal = CASES[case]
-    model = read(tmp_path, text)
-    space = reformulate(model)
-    conflicts, points = explain(space.problem)
-    named = name_conflict(model, space.problem, conflicts[-1])
-    assert named == NamedConflict(list(rows), list(columns), list(sets), minimal)
-    assert save_least_violating(model, space, tmp_path, points[-1])["violations"] >= 1
+    expected = {"rows": list(rows + sets), "bounds": list(columns), "minimal": minimal, "point": "least-violating.sol"}
+    assert told(read(tmp_path, text), tmp_path) == expected
+
+
+def test_a_feasible_model_gets_neither_a_conflict_nor_a_file(tmp_path):
+    event = told(read(tmp_path, " a: x >= 1"), tmp_path)
+    assert (event, list(tmp_path.glob("*.sol"))) == ({"rows": [], "bounds": [], "minimal": False, "point": None}, [])
 
 
 def test_the_least_violating_file_cannot_pass_for_a_solution(tmp_path):
     model = read(tmp_path, " demand: 2 x >= 9\n supply: x <= 3\n other: y >= 0\nGeneral\n x")
-    space = reformulate(model)
-    told = save_least_violating(model, space, tmp_path, explain(space.problem)[1][-1])
-    path = tmp_path / told["file"]
-    assert (told["least"], path.read_text().startswith("# NOT A SOLUTION")) == (True, True)
+    path = tmp_path / told(model, tmp_path)["point"]
+    assert path.read_text().startswith("# NOT A SOLUTION") and "least sum possible" in path.read_text()
     assert (read_solution(path).objective, read_solution(path).values["x"] in (4, 5)) == (None, True)
     assert sum(each.amount for each in verify(tmp_path / "model.lp", path).violations) == 2
 
@@ -130,10 +135,8 @@ def test_a_test_that_stays_open_neither_shrinks_the_set_nor_makes_it_minimal(tmp
 def test_the_documented_conflict_is_the_one_found(tmp_path):
     text = (Path(__file__).parents[2] / "docs" / "infeasible.md").read_text().split("```")[1].partition("\n")[2]
     (tmp_path / "clash.lp").write_text(text)
-    problem = reformulate(model := read_model(tmp_path / "clash.lp")).problem
-    assert name_conflict(model, problem, explain(problem)[0][-1]) == NamedConflict(
-        ["demand", "staff"], ["night"], [], True
-    )
+    event = told(read_model(tmp_path / "clash.lp"), tmp_path)
+    assert (event["rows"], event["bounds"], event["minimal"]) == (["demand", "staff"], ["night"], True)
 
 
 def test_a_contradiction_planted_in_a_large_model_is_found():
