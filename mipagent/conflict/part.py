@@ -47,8 +47,8 @@ def _columns_in(problem: Problem, rows: Ints) -> Ints:
     return np.union1d(problem.matrix.row_columns[entries], conditions["column"])
 
 
-def extract(problem: Problem, part: Part) -> tuple[Problem, Ints]:
-    """The part as a problem without costs, and the columns of `problem` that it has."""
+def extract(problem: Problem, part: Part) -> Problem:
+    """The part as a problem without costs, over only the columns that it has."""
     columns = np.union1d(_columns_in(problem, part.rows), part.columns)
     entries, row_starts = spans(problem.matrix.row_starts, part.rows)
     renumbered = np.searchsorted(columns, problem.matrix.row_columns[entries]).astype(np.int32)
@@ -70,14 +70,12 @@ def extract(problem: Problem, part: Part) -> tuple[Problem, Ints]:
         conditions=conditions,
     )
     bounded, (lower, upper) = np.isin(columns, part.columns), type_bounds(small)
-    return replace(
-        small, lower=np.where(bounded, small.lower, lower), upper=np.where(bounded, small.upper, upper)
-    ), columns
+    return replace(small, lower=np.where(bounded, small.lower, lower), upper=np.where(bounded, small.upper, upper))
 
 
 def judge(problem: Problem, part: Part, seconds: float, first: str) -> Verdict:
     """A checked point makes it "feasible". "infeasible" is a solver's word, where possible the `first` one's."""
-    small, _ = extract(problem, part)
+    small = extract(problem, part)
     if (small.lower > small.upper + 1e-6).any() or (small.row_lower > small.row_upper + 1e-6).any():
         return "infeasible"
     if not small.num_columns:

@@ -29,7 +29,7 @@ _CONDITIONS = {
 _ALWAYS_SO = ("keepfiles", "symbolic_solver_labels")
 
 
-@SolverFactory.register("mipagent", doc="Verified solutions and bounds for hard mixed-integer programs")
+@SolverFactory.register("mipagent", doc="An agent for hard mixed-integer programs")
 class PyomoSolver(OptSolver):
     """`options` are those of `mipagent.solve`. After a solve, `result` is that call's result."""
 

@@ -9,6 +9,7 @@ from instances.catalog import generate
 from mipagent.conflict import shrink
 from mipagent.conflict.explain import explain_conflict
 from mipagent.conflict.naming import conflict_event
+from mipagent.conflict.part import Part, extract
 from mipagent.operators.context import Context
 from mipagent.problem.reformulate import reformulate
 from mipagent.workers.message import Message, decode, encode
@@ -130,6 +131,12 @@ def test_a_test_that_stays_open_neither_shrinks_the_set_nor_makes_it_minimal(tmp
     monkeypatch.setattr(shrink, "judge", lambda _, part, *rest: "infeasible" if len(part.rows) == 4 else "open")
     conflicts, _ = explain(problem, seconds=0.3)
     assert {(len(each["rows"]), each["minimal"]) for each in conflicts} == {(4, False)}
+
+
+def test_a_part_keeps_the_bounds_that_it_lists_and_binary_columns(tmp_path):
+    text = " a: x + y + z >= 1\n b: w >= 1\nBounds\n 1 <= x <= 2\n 3 <= y <= 4\n z = 1\nBinary\n z"
+    small = extract(reformulate(read(tmp_path, text)).problem, Part(np.array([0]), np.array([1])))
+    assert (small.lower.tolist(), small.upper.tolist()) == ([-np.inf, 3, 0], [np.inf, 4, 1])
 
 
 def test_the_documented_conflict_is_the_one_found(tmp_path):

@@ -16,6 +16,11 @@ SMALL = random_problem(0)[0]
 licensed = pytest.mark.skipif(not gurobi_takes(SMALL), reason="Gurobi has no usable licence")
 
 
+@pytest.fixture(autouse=True)
+def switched_on(monkeypatch):
+    monkeypatch.delenv("MIPAGENT_GUROBI", raising=False)
+
+
 def solve(problem, on_bound=None, newer=None, **request):
     found = []
     return solvers.solve("gurobi", Request(problem, **request), Listener(found.append, on_bound, newer)), found
@@ -91,7 +96,6 @@ def test_the_licence_file_decides_what_is_tried(tmp_path, monkeypatch, text, sma
     if text:
         (tmp_path / "gurobi.lic").write_text(text)
     monkeypatch.setenv("GRB_LICENSE_FILE", str(tmp_path / "gurobi.lic"))
-    monkeypatch.delenv("MIPAGENT_GUROBI", raising=False)
     assert (gurobi_takes(SMALL), gurobi_takes(ranges(WHEEL_LIMIT))) == (small, large)
     monkeypatch.setenv("MIPAGENT_GUROBI", "0")
     assert not gurobi_takes(SMALL)
