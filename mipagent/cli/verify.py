@@ -11,16 +11,49 @@ from mipagent.cli.units import FiniteFloat
 
 @click.command("verify", epilog="Example: mipagent verify model.mps runs/model-20270102-120000/best.sol")
 @click.argument("model", type=click.Path(path_type=Path))
-@click.argument("solution", type=click.Path(path_type=Path))
+@click.argument("solution", type=click.Path(path_type=Path), required=False)
+@click.option("--certificate", type=click.Path(path_type=Path), help="Check this proof instead of a solution.")
 @click.option("--tolerance", type=FiniteFloat(min=0), help="Absolute tolerance.  [default: 1e-6]")
 @click.option("--exact", is_flag=True, help="Check in rational arithmetic, with no tolerance.")
 @click.option("--json", "as_json", is_flag=True, help="Print the verdict as JSON.")
-def command(model: Path, solution: Path, tolerance: float | None, exact: bool, as_json: bool) -> int:
-    """Check SOLUTION against MODEL, with no solver. The exit status is 1 if the check fails."""
+def command(
+    model: Path, solution: Path | None, certificate: Path | None, tolerance: float | None, exact: bool, as_json: bool
+) -> int:
+    """Check SOLUTION, or a certificate, against MODEL, with no solver. The exit status is 1 if the check fails."""
+    if tolerance is not None and (exact or certificate):
+        option = "--exact" if exact else "--certificate"
+        raise click.UsageError(f"{option} has no tolerance; give only one of the two")
+    if solution and not certificate:
+        return _verify_solution(model, solution, tolerance, exact, as_json)
+    if certificate and not solution:
+        return _verify_certificate(model, certificate, as_json)
+    raise click.UsageError("give either a SOLUTION or --certificate FILE")
+
+
+def _verify_certificate(model: Path, certificate: Path, as_json: bool) -> int:
+    from mipverify.certificate import Rejection, verify_certificate
+
+    try:
+        claim = verify_certificate(model, certificate)
+    except Rejection as rejection:
+        fields = {"valid": False, "kind": None, "bound": None, "exact_bound": None, "reason": str(rejection)}
+        click.echo(json.dumps(fields) if as_json else f"rejected: {rejection}")
+        return 1
+    bound = claim.safe_bound
+    if as_json:
+        numbers = {} if bound is None else {"bound": _finite(bound), "exact_bound": str(claim.bound)}
+        fields = {"valid": True, "kind": claim.kind, "bound": None, "exact_bound": None, "reason": None}
+        click.echo(json.dumps(fields | numbers))
+    elif claim.kind == "bound":
+        click.echo(f"certified bound: every solution has objective {'<=' if claim.maximize else '>='} {bound!r}")
+    else:
+        click.echo("certified infeasible" if bound is None else f"certified optimal, objective {bound:.15g}")
+    return 0
+
+
+def _verify_solution(model: Path, solution: Path, tolerance: float | None, exact: bool, as_json: bool) -> int:
     from mipverify import verify
 
-    if exact and tolerance is not None:
-        raise click.UsageError("--exact has no tolerance; give only one of the two")
     verdict = verify(model, solution, 1e-6 if tolerance is None else tolerance, exact)
     if as_json:
         worst = [{"kind": v.kind, "name": v.name, "amount": _finite(v.amount)} for v in verdict.violations]
