@@ -1,0 +1,1 @@
+"""Writes certificates. Floating point finds each step, and the verifier's own rules then take it exactly."""
