@@ -25,11 +25,12 @@ BITS, SMALLEST = 34, 1e-6
 MARGIN = 1e-6
 
 
-def cut_root(r: Relaxation, go_on: Callable[[], bool]) -> None:
-    """Raise the LP's bound until it stalls, and keep only the cuts that bind."""
+def cut_rounds(r: Relaxation, go_on: Callable[[], bool]) -> Iterator[None]:
+    """Raise the LP's bound until it stalls, and keep only the cuts that bind. Yields each time the LP is solved."""
     rng = np.random.default_rng(0)
     bounds: list[float] = []
     while r.solve() == "optimal":
+        yield
         point = r.lp.point()
         bounds.append(r.lp.objective())
         done = len(bounds) > ROUNDS or _stalled(bounds) or not go_on()
@@ -70,7 +71,9 @@ def _selection(r: Relaxation, batches: list[Candidates]) -> Iterator[tuple[Vecto
     multipliers = scipy.sparse.vstack([batch.multipliers for batch in batches], "csr")
     owners = [batch for batch in batches for _ in batch.depth]
     depth, lengths = np.concatenate([batch.depth for batch in batches]), np.diff(terms.indptr)
-    usable = np.flatnonzero((depth > LEAST_DEPTH) & (lengths <= min(60 + 0.2 * r.n, 1000)))
+    # Cuts that are far denser than the model slow every LP, and every leaf's check.
+    longest = min(max(60 + 0.2 * r.n, 2 * r.model_matrix.nnz / max(r.model_size - r.n, 1)), 1000)
+    usable = np.flatnonzero((depth > LEAST_DEPTH) & (lengths <= longest))
     order = usable[np.argsort(-depth[usable] / (10 + lengths[usable]) ** 0.25, kind="stable")][: 10 * CUTS_PER_ROUND]
     products = (terms[order] @ terms[order].T).toarray()
     norms = np.sqrt(products.diagonal())

@@ -11,7 +11,7 @@ Equation = dict[int, Rational]
 SIDE = -1
 
 # Longer numbers would not fit a certificate.
-MAX_BITS = 6000
+MAX_BITS = 5000
 # A pivot far smaller than its neighbours would magnify the correction.
 PIVOT_SHARE = 1000
 

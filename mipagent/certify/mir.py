@@ -18,7 +18,7 @@ DIVISORS_TRIED = 6
 
 @dataclass(frozen=True)
 class Candidates:
-    """Row k of `multipliers` gives a cut like row k of `terms`, which the LP's point misses by the distance `depth[k]`."""
+    """Row k of `multipliers` gives a cut like row k of `terms`, at the distance `depth[k]` from the LP's point."""
 
     multipliers: Any
     terms: Any

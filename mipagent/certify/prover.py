@@ -1,26 +1,30 @@
 """Proves as much about a model as the time allows: the root LP, then cuts, then a tree."""
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
 from mipagent import solvers
-from mipagent.certify.cuts import cut_root
+from mipagent.certify.cuts import cut_rounds
 from mipagent.certify.publisher import Publisher
 from mipagent.certify.relaxation import Relaxation
 from mipagent.certify.repair import Proof, Repair
 from mipagent.certify.search import Search, tolerance
 from mipagent.certify.solutions import ExactIncumbent
 from mipagent.certify.tightening import tighten_bounds
-from mipagent.solvers.highs_lp import as_problem
+from mipagent.solvers.highs_lp import Outcome, as_problem
 from mipagent.solvers.interface import Listener, Request
 from mipverify import Model, read_model
 from mipverify.certificate import Claim, Rejection
+from mipverify.certificate.document import Branch, Leaf
 from mipverify.certificate.system import System
+from mipverify.certificate.vector import Rational
 from mipverify.model import Floats
 from mipverify.source import FilePath
 
@@ -33,6 +37,8 @@ SOLUTION_SHARE = 0.1
 GROWTH, LEAST_INTERVAL = 3.0, 2.0
 # In numbers stored. It keeps the memory near a gigabyte.
 LARGEST_TREE = 8_000_000
+# To write a number, hash it and read it back.
+SECONDS_PER_NUMBER = 2e-6
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,8 @@ def prove(
         reason = prover.run()
     except Rejection as rejection:
         reason = f"the checker rejected a draft: {rejection}"
-    return Ending(prover.publisher.claim, reason)
+    claim = prover.publisher.claim
+    return Ending(claim, f"the model is certified {claim.kind}" if claim and claim.kind != "bound" else reason)
 
 
 class _Clock:
@@ -95,56 +102,71 @@ class _Prover:
         began = clock.used()
         self._r = Relaxation(System(model), clock.left)
         # A check builds the system again, and passes over the rows.
-        clock.held_back = self._least_reserve = 0.05 + 3 * (clock.used() - began)
+        clock.held_back = self._reserve = 0.05 + 3 * (clock.used() - began)
         self._repair, self._incumbent = Repair(self._r), ExactIncumbent(model, self._r, on_solution)
         self.publisher = Publisher(model, self._r, self._incumbent, path, on_certified)
-        self._offered, self._next_offer = math.inf, 0.0
+        self._offered, self._next_offer, self._due = math.inf, 0.0, 0.0
 
     def run(self) -> str:
-        r, clock = self._r, self._clock
+        """Gives the reason for stopping, in case the proof is not complete."""
+        r = self._r
         outcome = r.solve_root()
         floor = self._prove_root(outcome)
-        self.publisher.publish([floor.leaf], floor.value)
-        if outcome == "stopped" or (clock.left() <= 0 and not self.publisher.complete):
-            return "the time ran out" + " before the LP relaxation was solved" * (outcome == "stopped")
-        if not self.publisher.complete:
-            began, end = clock.used(), (1 - CUT_SHARE) * clock.left()
-            tighten_bounds(r)
-            cut_root(r, lambda: clock.left() >= end)
-            # Less than all of that time went into proving the cuts, which each check does again.
-            self._least_reserve += (clock.used() - began) / 3
-            reason = self._search(Search(r, self._repair, self._incumbent, floor))
-        if self.publisher.claim is not None and self.publisher.complete:
-            return f"the model is certified {'infeasible' if self.publisher.claim.bound is None else 'optimal'}"
+        self._publish([floor.leaf], floor.value)
+        if outcome == "stopped":
+            return "the time ran out before the LP relaxation was solved"
+        if floor.value == math.inf or self._clock.left() <= 0:
+            return "the time ran out"
+        reason = self._search(Search(r, self._repair, self._incumbent, self._strengthen(floor)))
         return "the LP relaxation is unbounded" if outcome == "unbounded" and self.publisher.claim is None else reason
 
-    def _prove_root(self, outcome: str) -> Proof:
+    def _publish(self, tree: list[Branch | Leaf], value: Rational) -> None:
+        self.publisher.publish(tree, value)
+        self._due = max(GROWTH * self._clock.used(), self._clock.used() + LEAST_INTERVAL)
+
+    def _is_due(self) -> bool:
+        """One more certificate is not worth it just before the last."""
+        return self._clock.used() >= self._due and self._clock.left() > 3 * self._clock.held_back
+
+    def _prove_root(self, outcome: Outcome) -> Proof:
         r, repair = self._r, self._repair
         if outcome == "infeasible":
-            return repair.infeasible(np.zeros(0) if r.system.empty else r.lp.ray())
+            return repair.infeasible(r.lp)
         y = r.lp.multipliers()
         if outcome != "optimal":
-            return max((repair.bound(each, -1e300) for each in (y, 0 * y)), key=lambda proof: proof.value)
+            return max((repair.bound(each, -sys.float_info.max) for each in (y, 0 * y)), key=attrgetter("value"))
         goal = r.lp.objective() - tolerance(r.lp.objective())
         if np.isinf(r.upper - r.lower)[: r.n].any():
             repair.find_room(y, r.lp.point()[: r.n])
         return repair.bound(y, goal)
 
+    def _strengthen(self, floor: Proof) -> Proof:
+        """The best proof that bounds and cuts give for the whole model."""
+        r, clock = self._r, self._clock
+        began, end, reserve = clock.used(), (1 - CUT_SHARE) * clock.left(), self._reserve
+        tighten_bounds(r)
+        for _ in cut_rounds(r, lambda: clock.left() >= end):
+            proof = self._repair.bound(r.lp.multipliers(), r.lp.objective() - 10 * tolerance(r.lp.objective()))
+            floor = max(floor, proof, key=attrgetter("value"))
+            # Each check proves the cuts again, but does not have to find them.
+            clock.held_back = self._reserve = reserve + (clock.used() - began) / 3
+            if self._is_due():
+                self._publish([floor.leaf], floor.value)
+        return floor
+
     def _search(self, search: Search) -> str:
-        clock, due = self._clock, 0.0
-        while not search.finished and search.size < LARGEST_TREE:
-            clock.held_back = self._least_reserve + 3 * search.leaves_seconds + 2e-6 * search.size
-            if clock.left() <= 0:
-                break
+        clock = self._clock
+        while not search.finished and search.size < LARGEST_TREE and clock.left() > 0:
             self._take_incumbent(search)
             search.step()
+            clock.held_back = self._reserve + 3 * search.leaves_seconds + SECONDS_PER_NUMBER * search.size
             if search.nodes == SCOUT_AFTER_NODES and self._best_known() is None:
                 self._scout(search)
-            if clock.used() >= due and not search.finished and clock.left() > 3 * clock.held_back:
-                self.publisher.publish(*search.snapshot())
-                due = max(GROWTH * clock.used(), clock.used() + LEAST_INTERVAL)
+            if self._is_due() and not search.finished:
+                self._publish(*search.snapshot())
+        # The open cases are still to be proved, with the other half.
         clock.held_back /= 2
-        self.publisher.publish(*search.snapshot())
+        self._publish(*search.snapshot())
         if search.finished:
             return "a case could be neither proved exactly nor split"
         return "the time ran out" if search.size < LARGEST_TREE else "the proof reached its size limit"

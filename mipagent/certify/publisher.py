@@ -1,7 +1,6 @@
 """Puts a certificate on disk once the checker has accepted it there."""
 
 import math
-import time
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
@@ -23,20 +22,14 @@ class Publisher:
         self._model, self._relaxation, self._incumbent = model, relaxation, incumbent
         self._path, self._tell = path, tell
         self.claim: Claim | None = None
-        self.value: Rational = -math.inf
-        # The CPU time that the last certificate took to write and check.
-        self.seconds = 0.0
-
-    @property
-    def complete(self) -> bool:
-        return self.claim is not None and self.claim.kind != "bound"
+        self._value: Rational = -math.inf
 
     def publish(self, tree: list[Branch | Leaf], value: Rational) -> None:
         """Replace the file if `tree`, which proves `value`, says more. A draft that fails raises Rejection."""
         optimal = self._incumbent.value <= value < math.inf
-        if value <= self.value and not optimal:
+        if value <= self._value and not optimal:
             return
-        began, r, system = time.process_time(), self._relaxation, self._relaxation.system
+        r, system = self._relaxation, self._relaxation.system
         if value == math.inf:
             claim = Claim("infeasible", None, self._model.maximize)
         else:
@@ -46,7 +39,7 @@ class Publisher:
         solution = self._incumbent.solution if optimal else None
         content = encode(Certificate(claim, r.cuts, tree, solution, system.fingerprint), r.model_size)
         replace_atomically(self._path, content, self._accept)
-        self.claim, self.value, self.seconds = claim, value, time.process_time() - began
+        self.claim, self._value = claim, value
         self._tell(claim)
 
     def _accept(self, draft: Path) -> bool:

@@ -60,7 +60,7 @@ class Relaxation:
 
     @cached_property
     def plain_lp(self) -> WarmLp:
-        """Cuts are rounded, and so can miss an optimum by a hair. This LP has none, and is held to a finer tolerance."""
+        """Cuts are rounded, and so can miss an optimum by a hair. This LP has none, and a finer tolerance."""
         lp = self.new_lp()
         lp.set_tolerance(1e-9)
         return lp

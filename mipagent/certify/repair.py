@@ -13,6 +13,7 @@ import numpy as np
 
 from mipagent.certify.exact import cancel_columns
 from mipagent.certify.relaxation import Indices, Relaxation
+from mipagent.solvers.highs_lp import WarmLp
 from mipverify.certificate.document import Leaf, Rejection
 from mipverify.certificate.rules import linear_bound
 from mipverify.certificate.vector import ZERO, Rational, Vector, round_up
@@ -56,10 +57,11 @@ class Repair:
                 break
         return best
 
-    def infeasible(self, ray: Floats) -> Proof:
+    def infeasible(self, lp: WarmLp) -> Proof:
+        """From an LP that was just found infeasible."""
         if self._system.empty:
             return Proof(Leaf("infeasible", ZERO), math.inf)
-        for multipliers in self._rays(ray):
+        for multipliers in self._rays(lp.ray()):
             if multipliers is not None and self._value(ZERO, multipliers) > 0:
                 return Proof(Leaf("infeasible", multipliers), math.inf)
         return NO_PROOF
@@ -162,6 +164,8 @@ class Repair:
     def _cancelled(self, terms: Vector, cost: Floats, y: Floats, among: Flags, zero: float) -> Vector | None:
         """Multipliers whose reduced costs are exactly zero where they were nearly so, or of a forbidden sign."""
         r = self._relaxation
+        if r.seconds_left() <= 0:
+            return None
         if zero > ERROR:
             y = np.where(np.abs(y) > 1e-3 * zero * np.abs(y).max(initial=0.0), y, 0.0)
         reduced, size = self._reduced(cost, y)

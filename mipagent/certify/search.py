@@ -9,7 +9,7 @@ import numpy as np
 
 from mipagent.certify.branching import Brancher
 from mipagent.certify.relaxation import Relaxation
-from mipagent.certify.repair import NO_PROOF, Proof, Repair
+from mipagent.certify.repair import Proof, Repair
 from mipagent.certify.solutions import ExactIncumbent
 from mipagent.certify.tree import Cursor, Node
 from mipverify.certificate.document import Branch, Leaf
@@ -113,9 +113,9 @@ class Search:
         r = self._r
         if infeasible:
             self._learn(node, self._cutoff())
-            self._improve(node, self._repair.infeasible(np.zeros(0) if r.system.empty else r.lp.ray()))
+            self._improve(node, self._repair.infeasible(r.lp))
             if node.proof.value < math.inf and r.solve_plain() == "infeasible":
-                self._improve(node, self._repair.infeasible(r.plain_lp.ray()))
+                self._improve(node, self._repair.infeasible(r.plain_lp))
             if node.proof.value == math.inf:
                 return
         node.basis = r.lp.basis()
@@ -141,10 +141,14 @@ class Search:
             return False
         goal, r = self._incumbent.value, self._r
         slack = node.estimate - float(goal - self._repair.step)
-        if slack < tolerance(node.estimate) and len(r.lower) > r.model_size:
-            if r.solve_plain() == "optimal" and r.plain_lp.objective() >= self._cutoff():
-                self._improve(node, self._repair.bound(r.plain_lp.multipliers(), goal))
-        else:
+        # With nothing to spare the multipliers must be exact, and that is far quicker without the cuts' long numbers.
+        if (
+            slack < tolerance(node.estimate)
+            and r.solve_plain() == "optimal"
+            and r.plain_lp.objective() >= self._cutoff()
+        ):
+            self._improve(node, self._repair.bound(r.plain_lp.multipliers(), goal))
+        if node.proof.value < goal:
             self._prove(node, y, goal, slack)
         return bool(node.proof.value >= goal)
 
@@ -194,9 +198,9 @@ class Search:
                 self._cursor.go_to(node)
                 self._prove(node, node.multipliers(), target, max(node.estimate - float(target), 0.0))
             if node.branch is None or last or node.proof.value >= target:
-                proof = node.proof if node.proof is not NO_PROOF else self._root.proof
-                tree.append(proof.leaf)
-                proved = min(proved, proof.value)
+                self._improve(node, self._root.proof)
+                tree.append(node.proof.leaf)
+                proved = min(proved, node.proof.value)
             else:
                 tree.append(node.branch)
                 pending += reversed(node.children)

@@ -13,7 +13,7 @@ from mipverify.numerals import Numbers
 
 
 def rewrite(system: System, terms: Vector, multipliers: Vector) -> Vector:
-    """`terms` plus, for each row, its multiplier times (activity - coefficients @ x): the same value in any solution."""
+    """`terms` plus, for each row, its multiplier times (activity - coefficients @ x): of equal value in a solution."""
     rows = multipliers.indices - system.num_columns
     if len(rows) and not 0 <= rows.min() <= rows.max() < len(system.rows):
         raise Rejection("a multiplier belongs to no row and to no earlier cut")

@@ -4,7 +4,7 @@ import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 from gmpy2 import mpq
@@ -29,8 +29,7 @@ class System:
 
     def __init__(self, model: Model) -> None:
         """`model` must have been read exactly."""
-        if max(number.denominator for number in (0, *model.values, *model.cost)) > 10**MAX_DECIMALS:
-            raise InputError(f"the model has a coefficient with more than {MAX_DECIMALS} decimal places")
+        _refuse_long_numbers(model)
         self._model = model
         self.column_order, self._row_order = _by_name(model.column_names), _by_name(model.row_names)
         self.num_columns = n = model.num_columns
@@ -140,6 +139,13 @@ class System:
         arrays = *self.objective[:2], self.starts, *self.matrix[:2], self.lower, self.upper, self.integer
         parts = scalars, *(array.tolist() for array in arrays), semi, indicators, self.sets
         return hashlib.sha256("\n".join(" ".join(map(str, part)) for part in parts).encode()).hexdigest()
+
+
+def _refuse_long_numbers(model: Model) -> None:
+    arrays = model.values, model.cost, model.lower, model.upper, model.row_lower, model.row_upper
+    denominators = {number.denominator for number in chain([model.offset], *arrays) if type(number) is not float}
+    if max(denominators) > 10**MAX_DECIMALS:
+        raise InputError(f"the model has a number with more than {MAX_DECIMALS} decimal places")
 
 
 def _by_name(names: Sequence[str]) -> NDArray[np.intp]:
