@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from pathlib import Path
 
-import numpy as np
-
 from mipagent import solvers
 from mipagent.certify.cuts import cut_rounds
 from mipagent.certify.publisher import Publisher
@@ -31,6 +29,8 @@ from mipverify.source import FilePath
 # Shares of the time that is left.
 CUT_SHARE, SCOUT_SHARE = 0.3, 0.1
 SCOUT_AFTER_NODES, LONGEST_SCOUT = 100, 20.0
+# Multipliers with room only save time, unless the other repairs fail. So at first they may cost little.
+ROOM_ITERATIONS = 300
 # Making the run's solutions exact may take this share of the time.
 SOLUTION_SHARE = 0.1
 # Each certificate comes after this many times the CPU time of the one before, and at least this much later.
@@ -135,10 +135,13 @@ class _Prover:
         y = r.lp.multipliers()
         if outcome != "optimal":
             return max((repair.bound(each, -sys.float_info.max) for each in (y, 0 * y)), key=attrgetter("value"))
-        goal = r.lp.objective() - tolerance(r.lp.objective())
-        if np.isinf(r.upper - r.lower)[: r.n].any():
-            repair.find_room(y, r.lp.point()[: r.n])
-        return repair.bound(y, goal)
+        x, goal = r.lp.point()[: r.n], r.lp.objective() - 5 * tolerance(r.lp.objective())
+        repair.find_room(y, x, ROOM_ITERATIONS)
+        proof = repair.bound(y, goal)
+        if proof.value >= goal:
+            return proof
+        repair.find_room(y, x, None)
+        return max(proof, repair.bound(y, goal), key=attrgetter("value"))
 
     def _strengthen(self, floor: Proof) -> Proof:
         """The best proof that bounds and cuts give for the whole model."""

@@ -62,7 +62,7 @@ class Relaxation:
     def plain_lp(self) -> WarmLp:
         """Cuts are rounded, and so can miss an optimum by a hair. This LP has none, and a finer tolerance."""
         lp = self.new_lp()
-        lp.set_tolerance(1e-9)
+        lp.refine_tolerances()
         return lp
 
     def solve_root(self) -> Outcome:

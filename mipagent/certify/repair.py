@@ -22,7 +22,7 @@ from mipverify.model import Flags, Floats
 # Shares of the magnitudes that make up a reduced cost: its rounding error, and what may stand for an exact zero.
 ERROR, ZEROS = 2.0**-46, (1e-11, 1e-8)
 # By this share the costs of unbounded columns are lowered, to find multipliers with room.
-ROOM = 1e-5
+ROOM, ROOM_TRIES = 1e-5, 5
 
 
 @dataclass(frozen=True)
@@ -66,30 +66,25 @@ class Repair:
                 return Proof(Leaf("infeasible", multipliers), math.inf)
         return NO_PROOF
 
-    def find_room(self, y: Floats, x: Floats) -> None:
+    def find_room(self, y: Floats, x: Floats, iterations: int | None) -> None:
         """Solve the LP, whose optimum is `x` and `y`, again with costs that favour the unbounded directions."""
-        r = self._relaxation
-        direction, basis = self._direction(), r.lp.basis()
+        r, direction = self._relaxation, self._direction()
         nudge = ROOM * direction * np.maximum(1.0, 1e-3 * self._reduced(r.cost, y)[1])
         # Along a ray that costs nothing there is no room. Far bounds show which columns such rays move.
         far = 1e4 * (1 + np.abs(x).max(initial=0.0))
         lower, upper = r.lower.copy(), r.upper.copy()
         lower[: r.n][direction < 0], upper[: r.n][direction > 0] = -far, far
-        r.lp.set_tolerance(1e-9)
-        for _ in range(5):
-            r.lp.set_cost(r.cost - nudge)
-            if r.lp.solve(lower, upper) != "optimal":
-                break
-            runaway = (np.abs(r.lp.point()[: r.n]) > far / 1e3) & (nudge != 0)
+        for _ in range(ROOM_TRIES if nudge.any() else 0):
+            with r.lp.repriced(r.cost - nudge):
+                outcome = r.lp.solve(lower, upper, iterations)
+                point, roomy = r.lp.point(), self._signed(r.lp.multipliers())
+            if outcome != "optimal":
+                return
+            runaway = (np.abs(point[: r.n]) > far / 1e3) & (nudge != 0)
             if not runaway.any():
-                self._roomy = self._signed(r.lp.multipliers())[: r.model_size - r.n]
-                self._roomy_costs = r.cost - r.model_matrix.T @ self._roomy
-                break
+                self._roomy, self._roomy_costs = roomy, r.cost - r.transpose @ roomy
+                return
             nudge[runaway] = 0.0
-            r.lp.set_basis(basis)
-        r.lp.set_tolerance(1e-7)
-        r.lp.set_cost(r.cost)
-        r.lp.set_basis(basis)
 
     def _candidates(self, y: Floats, slack: float) -> Iterator[Vector | None]:
         r = self._relaxation

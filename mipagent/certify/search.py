@@ -104,7 +104,7 @@ class Search:
                 return
             branch = self._brancher.blindly(point, r.cost - r.transpose @ y)
         node.keep_multipliers(y)
-        self.size += np.count_nonzero(y) + len(point) // 50
+        self.size += int(np.count_nonzero(y)) + len(point) // 50
         if branch is not None and branch.rule == "integer":
             node.value = float(point[branch.on])
         self._split(node, branch, blind)

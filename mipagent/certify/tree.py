@@ -48,7 +48,7 @@ class Node:
         node = self
         while node.duals is None and node.parent is not None:
             node = node.parent
-        return np.zeros(0) if node.duals is None else np.bincount(*node.duals)
+        return np.zeros(0) if node.duals is None else np.bincount(*node.duals).astype(np.float64)
 
 
 class Cursor:

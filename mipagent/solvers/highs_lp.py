@@ -4,7 +4,8 @@ Bounds are given for the columns and then the rows, in one vector, and points co
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 
 import highspy
@@ -27,7 +28,8 @@ _OUTCOME: dict[Any, Outcome] = {
     _MODEL.kIterationLimit: "stopped",
 }
 _NO_LIMIT = 2**31 - 1
-_DEVEX = 1
+_DEVEX, _DUAL, _PRIMAL = 1, 1, 4
+_USUAL, _FINE = 1e-7, 1e-9
 
 
 def as_problem(cost: Floats, matrix: Any, lower: Floats, upper: Floats) -> Problem:
@@ -46,7 +48,7 @@ class WarmLp:
     ) -> None:
         self._highs = load(as_problem(cost, matrix, lower, upper), {"small_matrix_value": 1e-12})
         self._n, self._lower, self._upper = len(cost), lower.copy(), upper.copy()
-        self._seconds_left = seconds_left
+        self._cost, self._seconds_left = cost, seconds_left
 
     def solve_cold(self, simplex_seconds: float) -> Outcome:
         """The first solve. Where simplex takes longer than `simplex_seconds`, interior point takes over."""
@@ -87,11 +89,19 @@ class WarmLp:
         if len(rows):
             self._highs.changeRowsBounds(len(rows), rows - self._n, lower[rows], upper[rows])
 
-    def set_cost(self, cost: Floats) -> None:
-        self._highs.changeColsCost(self._n, np.arange(self._n, dtype=np.int32), cost)
+    @contextmanager
+    def repriced(self, cost: Floats) -> Iterator[None]:
+        """Solve with other costs for a while, by primal simplex and to a fine tolerance; then all is as before."""
+        basis, columns = self.basis(), np.arange(self._n, dtype=np.int32)
+        self._highs.changeColsCost(self._n, columns, cost)
+        configure(self._highs, {"simplex_strategy": _PRIMAL, "dual_feasibility_tolerance": _FINE})
+        yield
+        configure(self._highs, {"simplex_strategy": _DUAL, "dual_feasibility_tolerance": _USUAL})
+        self._highs.changeColsCost(self._n, columns, self._cost)
+        self.set_basis(basis)
 
-    def set_tolerance(self, tolerance: float) -> None:
-        configure(self._highs, {"primal_feasibility_tolerance": tolerance, "dual_feasibility_tolerance": tolerance})
+    def refine_tolerances(self) -> None:
+        configure(self._highs, {"primal_feasibility_tolerance": _FINE, "dual_feasibility_tolerance": _FINE})
 
     def add_rows(self, rows: Any, lower: Floats) -> None:
         """`rows` is a SciPy matrix, stored by rows."""
@@ -105,9 +115,6 @@ class WarmLp:
 
     def objective(self) -> float:
         return float(self._highs.getObjectiveValue())
-
-    def iterations(self) -> int:
-        return int(self._highs.getInfoValue("simplex_iteration_count")[1])
 
     def point(self) -> Floats:
         solution = self._highs.getSolution()
@@ -134,6 +141,9 @@ class WarmLp:
 
     def basic_variables(self) -> NDArray[np.intp]:
         """The variable of each tableau row."""
+        # HiGHS 1.16 crashes if it is asked this about a matrix of zeros.
+        if not self._highs.getNumNz():
+            return np.empty(0, np.intp)
         status, basic = self._highs.getBasicVariables()
         if status != highspy.HighsStatus.kOk:
             return np.empty(0, np.intp)

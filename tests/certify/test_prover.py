@@ -38,6 +38,7 @@ def test_the_claim_is_the_enumerated_optimum(seed, model_file):
         ("x + y\nst\n 3 x + 7 y = 1\n x - 0.1 y >= 0.3\nbounds\n x free\n y free", "optimal", Fraction(23, 73)),
         ("0.1 p - 0.1 q\nst\n 3 p - 3 q >= 1", "optimal", Fraction(1, 30)),
         ("x + 2.5\nst\nbounds\n x >= 0.5\ngeneral\n x", "optimal", Fraction(7, 2)),
+        ("x - y\nst\n 0 x <= 1\nbinary\n x y", "optimal", -1),
         ("0 x\nst\n x + y >= 1\nbinary\n x y", "optimal", 0),
         ("-x\nst\n b = 0 -> x <= 4\n b = 1 -> x <= 7\nbinary\n b", "optimal", -7),
         ("x\nst\n 2 x + 4 y = 1\nbounds\n x free\n y free\ngeneral\n x y", "infeasible", None),

@@ -19,6 +19,8 @@ MAX_DIGITS = 4300
 # Denominators multiply in a sum, so without a limit a short file could ask for numbers of any length.
 MAX_CUT_DENOMINATOR_BITS = 256
 
+_LARGEST_FLOAT = Fraction(sys.float_info.max)
+
 Kind = Literal["bound", "optimal", "infeasible"]
 
 
@@ -41,7 +43,7 @@ class Claim:
             return None
         sign = -1 if self.maximize else 1
         least = sign * self.bound
-        nearest = float(max(min(least, sys.float_info.max), -sys.float_info.max))
+        nearest = float(max(min(least, _LARGEST_FLOAT), -_LARGEST_FLOAT))
         return sign * (nearest if nearest <= least else math.nextafter(nearest, -math.inf)) + 0.0
 
 

@@ -142,8 +142,8 @@ class System:
 
 
 def _refuse_long_numbers(model: Model) -> None:
-    arrays = model.values, model.cost, model.lower, model.upper, model.row_lower, model.row_upper
-    denominators = {number.denominator for number in chain([model.offset], *arrays) if type(number) is not float}
+    arrays: tuple[Numbers, ...] = model.values, model.cost, model.lower, model.upper, model.row_lower, model.row_upper
+    denominators = {number.denominator for number in chain([model.offset], *arrays) if not isinstance(number, float)}
     if max(denominators) > 10**MAX_DECIMALS:
         raise InputError(f"the model has a number with more than {MAX_DECIMALS} decimal places")
 
