@@ -7,7 +7,7 @@ import click
 
 from mipagent.workers.launcher import Launcher
 
-COMMANDS = ("solve", "verify", "inspect", "log", "casebook", "bench")
+COMMANDS = ("solve", "verify", "inspect", "log", "casebook", "bench", "improve-skills", "skills")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
