@@ -12,17 +12,24 @@ from mipagent.bench.process import run_confined
 from mipagent.bench.score import beats
 from mipagent.bench.trajectory import Bound, Incumbent, Trajectory, improvements
 from mipagent.ledger import read_events
-from mipagent.run.options import Focus
+from mipagent.run.options import LLM_BUDGET, Focus
 from mipverify import InputError, assign, check, read_solution
 from mipverify.model import Model
 
 # Seconds after the budget in which the agent may write its closing files.
 _GRACE = 2.0
 _OBJECTIVE_TOLERANCE = 1e-9
+UNREAD = "SCIP cannot read the model or best.sol"
 
 
 def run_agent(
-    job: Job, model: Model, folder: Path, skills: Path | None = None, llm: Sequence[str] = (), focus: Focus = "both"
+    job: Job,
+    model: Model,
+    folder: Path,
+    skills: Path | None = None,
+    llm: Sequence[str] = (),
+    focus: Focus = "both",
+    llm_budget: int = LLM_BUDGET,
 ) -> Trajectory:
     """Solve into `folder/run`, with the agent's terminal output in `folder/output.log`."""
     budget, threads, run = job.limits.budget, job.limits.threads, folder / "run"
@@ -31,6 +38,7 @@ def run_agent(
     arguments += [f"--{name}={value}" for name, value in options.items() if value is not None]
     # An empty --llm overrides MIPAGENT_LLM. The casebook may know the model's own family.
     arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases", f"--focus={focus}"]
+    arguments.append(f"--llm-budget={llm_budget}")
     folder.mkdir(parents=True)
     with (folder / "output.log").open("wb") as output:
         spawned = time.time()
@@ -57,7 +65,7 @@ def read_run(
         notes.append("mipverify rejects best.sol")
     elif found and not (accepted := scip_accepts(model_path, run / "best.sol")):
         rejected = accepted is False
-        notes.append("SCIP rejects best.sol" if rejected else "SCIP cannot read the model or best.sol")
+        notes.append("SCIP rejects best.sol" if rejected else UNREAD)
     return Trajectory(
         maximize=model.maximize,
         budget=budget,

@@ -9,7 +9,7 @@ from pathlib import Path
 from mipagent.bench.jobs import ModelFile
 from mipverify import InputError
 
-_MODEL_SUFFIX = re.compile(r"\.mps(\.gz)?$", re.IGNORECASE)
+_MODEL_SUFFIX = re.compile(r"\.(mps|lp)(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
 
 def find_models(sources: Iterable[Path]) -> list[ModelFile]:

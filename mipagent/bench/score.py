@@ -1,7 +1,7 @@
 """The scoring rule: pure functions from trajectories to gaps, and from gaps to means."""
 
 import statistics
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from mipagent.bench.trajectory import Evidence, Trajectory, is_better
@@ -26,6 +26,7 @@ class Score:
     solutions: int
     false_bounds: int
     rejected_vectors: int
+    dual_integral: float = NO_BOUND
 
 
 def gap(value: float, reference: float) -> float:
@@ -58,22 +59,32 @@ def score(trajectory: Trajectory, reference: float | None) -> Score:
     """Score one job against z*. Without a z*, nobody has a solution and no bound can be judged."""
     if reference is None:
         return Score(NO_SOLUTION, NO_SOLUTION, NO_BOUND, 0, 0, trajectory.rejected)
-    gaps = [NO_SOLUTION, *(gap(incumbent.objective, reference) for incumbent in trajectory.incumbents)]
-    times = [0.0, *(incumbent.time for incumbent in trajectory.incumbents), trajectory.budget]
-    area = sum(height * (end - begin) for height, begin, end in zip(gaps, times, times[1:], strict=False))
     valid = [
-        bound.value
+        bound
         for bound in trajectory.bounds
         if bound.value is None or not beats(reference, bound.value, trajectory.maximize, BOUND_TOLERANCE)
     ]
+    primal = [(0.0, NO_SOLUTION), *((each.time, gap(each.objective, reference)) for each in trajectory.incumbents)]
+    dual = [(0.0, NO_BOUND), *((each.time, bound_gap(each.value, reference)) for each in valid)]
     return Score(
-        primal_integral=area / trajectory.budget,
-        final_primal_gap=gaps[-1],
-        final_dual_gap=gap(valid[-1], reference) if valid and valid[-1] is not None else NO_BOUND,
+        primal_integral=_average(primal, trajectory.budget),
+        dual_integral=_average(dual, trajectory.budget),
+        final_primal_gap=primal[-1][1],
+        final_dual_gap=dual[-1][1],
         solutions=int(bool(trajectory.incumbents)),
         false_bounds=int(trajectory.claims_infeasible or len(valid) < len(trajectory.bounds)),
         rejected_vectors=trajectory.rejected,
     )
+
+
+def bound_gap(bound: float | None, reference: float) -> float:
+    return NO_BOUND if bound is None else gap(bound, reference)
+
+
+def _average(steps: Sequence[tuple[float, float]], budget: float) -> float:
+    """The mean over the budget of a gap that takes each value at its time."""
+    ends = [time for time, _ in steps[1:]] + [budget]
+    return sum(height * (end - begin) for (begin, height), end in zip(steps, ends, strict=True)) / budget
 
 
 def shifted_mean(values: Iterable[float]) -> float:
@@ -83,6 +94,7 @@ def shifted_mean(values: Iterable[float]) -> float:
 def combine(scores: Collection[Score]) -> Score:
     return Score(
         primal_integral=shifted_mean(each.primal_integral for each in scores),
+        dual_integral=shifted_mean(each.dual_integral for each in scores),
         final_primal_gap=shifted_mean(each.final_primal_gap for each in scores),
         final_dual_gap=shifted_mean(each.final_dual_gap for each in scores),
         solutions=sum(each.solutions for each in scores),

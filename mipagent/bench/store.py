@@ -1,13 +1,14 @@
 """A folder of finished jobs: one trajectory file for each."""
 
-from collections.abc import Collection
+import glob
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from pydantic import TypeAdapter, ValidationError
 
-from mipagent.bench.jobs import Job
+from mipagent.bench.jobs import Job, ModelFile
 from mipagent.bench.trajectory import Trajectory
 from mipagent.files import replace_atomically
 from mipverify import InputError
@@ -43,6 +44,12 @@ class Store:
     def load(self, job: Job) -> Trajectory | None:
         path = self._path(job)
         return _read(path).trajectory if path.exists() else None
+
+    def finished(self, model: ModelFile) -> Iterator[tuple[str, int, Trajectory, Path]]:
+        """The arm, seed, trajectory and folder of every stored job on a model."""
+        for path in sorted(self._folder.glob(f"*/{glob.escape(model.key)}/seed-*.json")):
+            record = _read(path)
+            yield record.arm, record.seed, record.trajectory, path.with_suffix("")
 
     def save(self, job: Job, trajectory: Trajectory) -> None:
         model, arm = job.model, job.arm

@@ -8,7 +8,7 @@ from rich.text import Text
 from mipagent.bench.comparison import Comparison, ModelResult, Outcome
 from mipagent.bench.score import Score
 
-_GAP_HEADINGS = ("Primal integral", "Final primal gap", "Final dual gap")
+_GAP_HEADINGS = ("Primal integral", "Final primal gap", "Dual integral", "Final dual gap")
 _PIPED_WIDTH = 400
 
 
@@ -56,7 +56,8 @@ def _table(*headings: str) -> Table:
 
 
 def _gaps(score: Score) -> list[str]:
-    return [f"{gap:.4f}" for gap in (score.primal_integral, score.final_primal_gap, score.final_dual_gap)]
+    gaps = (score.primal_integral, score.final_primal_gap, score.dual_integral, score.final_dual_gap)
+    return [f"{gap:.4f}" for gap in gaps]
 
 
 def _faults(outcome: Outcome) -> Text:

@@ -14,6 +14,7 @@ from mipagent.cli.units import DURATION
 
 if TYPE_CHECKING:
     from mipagent.bench.jobs import Job
+    from mipagent.bench.learning import Learning
     from mipagent.bench.trajectory import Trajectory
 
 _PATH = click.Path(path_type=Path)
@@ -29,6 +30,11 @@ _PATH = click.Path(path_type=Path)
 @click.option(
     "--skills", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The agent's skill store."
 )
+@click.option(
+    "--horizon",
+    type=click.IntRange(min=1),
+    help="Solves over which the learning of agent-updating is spread.  [default: the models listed]",
+)
 @llm_options.llm
 @click.option("--out", type=_PATH, help="Folder for the jobs; give it again to resume.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
@@ -40,25 +46,35 @@ def command(
     threads: int | None,
     seed: int,
     skills: Path | None,
+    horizon: int | None,
     llm: tuple[str, ...],
     out: Path | None,
     as_json: bool,
 ) -> None:
     """Compare the agent with plain solvers on MODELS: files, folders, or .txt lists of files."""
     from mipagent.bench.agent import llm_names
-    from mipagent.bench.arms import AGENT, AGENT_LLM, named_arm
+    from mipagent.bench.arms import AGENT, AGENT_LLM, AGENT_UPDATING, named_arm
     from mipagent.bench.comparison import compare
     from mipagent.bench.inputs import find_models, read_known_values
     from mipagent.bench.jobs import Limits
-    from mipagent.bench.runner import plan_jobs, run_jobs
+    from mipagent.bench.learning import learning_cost, plan_retries, with_best_of_retries
+    from mipagent.bench.runner import run_jobs
     from mipagent.bench.store import Store
     from mipagent.bench.table import print_comparison
+    from mipagent.planner.loading import find_store
     from mipagent.run.options import usable_cores
+    from mipagent.skillstore.history import read_history
 
     contenders = [named_arm(name, skills, llm) for name in dict.fromkeys(map(str.strip, arms.split(",")))]
     known = read_known_values(solu) if solu else {}
     limits = Limits(budget, threads or usable_cores())
-    jobs = plan_jobs(find_models(models), contenders, [seed], limits)
+    files, learning = find_models(models), None
+    if any(arm.name == AGENT_UPDATING for arm in contenders):
+        learning = learning_cost(read_history(find_store(skills)), files, limits, horizon)
+        click.echo(_terms(learning), err=True)
+    elif horizon:
+        raise click.UsageError(f"--horizon needs the arm {AGENT_UPDATING}")
+    jobs = plan_retries(files, contenders, seed, learning.retries if learning else 0, limits)
     if asking := [job for job in jobs if job.arm.name == AGENT_LLM]:
         from mipagent.llm.connection import destination
 
@@ -67,12 +83,23 @@ def command(
     out = out or Path("runs", time.strftime("bench-%Y%m%d-%H%M%S"))
     store = Store(out)
     click.echo(f"Jobs: {len(jobs)}, each {budget:g} s, threads {limits.threads}, stored in {out}", err=True)
-    comparison = compare(run_jobs(jobs, store, _progress(jobs)), known, AGENT)
+    trajectories = with_best_of_retries(run_jobs(jobs, store, _progress(jobs)))
+    comparison = compare(trajectories, known, AGENT_UPDATING if learning else AGENT)
     if as_json:
         result = {**dataclasses.asdict(limits), "seed": seed, **dataclasses.asdict(comparison)}
+        if learning:
+            result["learning"] = dataclasses.asdict(learning)
         click.echo(json.dumps(result, indent=2))
     else:
         print_comparison(comparison)
+
+
+def _terms(learning: "Learning") -> str:
+    seen = f"; {len(learning.seen)} of these models took part in it, which favours it" if learning.seen else ""
+    return (
+        f"Learning from {learning.fixed} to {learning.updated} took {learning.seconds:.0f} s{seen}. "
+        f"Spread over {learning.horizon} solves, that gives every other arm {learning.retries} retries on each model"
+    )
 
 
 def _progress(jobs: Sequence["Job"]) -> Callable[["Job", "Trajectory", bool], None]:

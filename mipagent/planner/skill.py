@@ -96,3 +96,4 @@ class Skill:
     tuning: Tuning
     choices: dict[str, tuple[Option, ...]]
     hypotheses: tuple[Hypothesis, ...]
+    operators: tuple[Weighted, ...] = ()

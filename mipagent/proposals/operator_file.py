@@ -19,16 +19,20 @@ UNSTATED = {
 
 
 def read_operator(path: Path) -> Proposal:
-    from mipagent.validation import validate
-
     try:
-        code = path.read_text(encoding="utf-8-sig")
-        tree = parse(code)
-        stated = _stated(tree)
-        fields = {"name": path.stem, "action": ast.get_docstring(tree) or "not stated", "code": code}
-        return validate(Proposal, {**UNSTATED, **fields, **stated, "kind": stated.get("kind") or _kind(tree)})
+        return parse_operator(path.stem, path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def parse_operator(name: str, code: str) -> Proposal:
+    """Raises ValueError."""
+    from mipagent.validation import validate
+
+    tree = parse(code)
+    stated = _stated(tree)
+    fields = {"name": name, "action": ast.get_docstring(tree) or "not stated", "code": code}
+    return validate(Proposal, {**UNSTATED, **fields, **stated, "kind": stated.get("kind") or _kind(tree)})
 
 
 def format_operator(proposal: Proposal) -> str:

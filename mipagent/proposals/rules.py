@@ -5,7 +5,7 @@ from pathlib import Path
 
 import yaml
 
-from mipagent.planner.loading import SHIPPED, load_skill
+from mipagent.planner.loading import SHIPPED, accepted_version, version_folder
 from mipagent.planner.skill import Skill
 from mipverify import InputError
 
@@ -33,14 +33,22 @@ class Rules:
 
 def skill_file(skill: Skill, name: str) -> Path:
     """A file of the primal skill. A store that lacks it gets the shipped one."""
-    own = (SHIPPED if skill.source == "shipped" else Path(skill.source)) / skill.version / "primal" / name
-    return own if own.exists() else SHIPPED / load_skill(SHIPPED).version / "primal" / name
+    own = version_folder(skill) / "primal" / name
+    return own if own.exists() else SHIPPED / accepted_version(SHIPPED) / "primal" / name
 
 
 def load_rules(skill: Skill) -> Rules:
     path = skill_file(skill, "proposals.yaml")
     try:
-        fields = yaml.load(path.read_bytes(), yaml.CSafeLoader)
+        return parse_rules(path.read_bytes())
+    except ValueError as error:
+        raise InputError(f"{path}: not usable: {error}") from error
+
+
+def parse_rules(text: str | bytes) -> Rules:
+    """Raises ValueError."""
+    try:
+        fields = yaml.load(text, yaml.CSafeLoader)
         return Rules(**{name: Rules.__annotations__[name](value) for name, value in fields.items()})
     except (ValueError, TypeError, KeyError, AttributeError, yaml.YAMLError) as error:
-        raise InputError(f"{path}: not usable: {type(error).__name__}: {' '.join(str(error).split())}") from error
+        raise ValueError(f"{type(error).__name__}: {' '.join(str(error).split())}") from error

@@ -1,6 +1,7 @@
-"""Hypotheses from the user's operator files and from an LLM. A run with neither does not import this."""
+"""Hypotheses from operator files, the user's or the skill's, and from an LLM. A run with none does not import this."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from mipagent.ledger import Event, Ledger
@@ -9,8 +10,9 @@ from mipagent.llm.notes import read_notes
 from mipagent.llm.planner import LlmPlanner
 from mipagent.llm.state import State
 from mipagent.llm.timing import Timing
+from mipagent.planner.loading import operator_file, version_folder
 from mipagent.planner.scheduler import Scheduler
-from mipagent.planner.skill import Skill
+from mipagent.planner.skill import Skill, Weighted
 from mipagent.problem.problem import Problem
 from mipagent.proposals.desk import Desk
 from mipagent.proposals.operator_file import read_operator
@@ -18,7 +20,7 @@ from mipagent.proposals.rules import load_rules
 from mipagent.run.knowledge import Knowledge
 from mipagent.run.options import Options
 from mipagent.workers.pool import Pool
-from mipverify import Model
+from mipverify import InputError, Model
 
 
 class Advice:
@@ -45,8 +47,13 @@ class Advice:
         ledger: Ledger,
     ) -> None:
         options, self._knowledge, self._pool = self._options, knowledge, pool
+        promoted = [operator for operator in self._skill.operators if scheduler.applies(operator)]
+        if not (promoted or self._files or options.llm):
+            return
         self._desk = desk = Desk(folder, self._skill, self._rules, scheduler, ledger)
         desk.open(model, problem, pool, options.memory // (2 * options.threads), self._files)
+        for operator in promoted:
+            self._submit_promoted(operator, desk, scheduler, ledger)
         if options.llm:
             setup = {
                 "run": str(folder),
@@ -60,6 +67,20 @@ class Advice:
                 "timeout": options.llm_timeout,
             }
             self._llm = LlmPlanner(setup, desk, Timing(self._rules), ledger)
+
+    def _submit_promoted(self, operator: Weighted, desk: Desk, scheduler: Scheduler, ledger: Ledger) -> None:
+        """The desk is not told to trust it: an LLM wrote it, so it runs in the sandbox or not at all."""
+        if not desk.confined:
+            ledger.write("note", text=f"the skill's operator {operator.name} is left out, since it needs the sandbox")
+            return
+        try:
+            proposal = read_operator(version_folder(self._skill) / operator_file(operator.name))
+        except InputError as error:
+            ledger.write("note", text=f"the skill's operator {operator.name} is left out: {error}")
+            return
+        name = desk.submit(replace(proposal, name=operator.name), "skill", "skill")
+        arm = next(arm for arm in scheduler.arms if arm.name == name)
+        arm.hypothesis = replace(arm.hypothesis, prior=arm.hypothesis.prior * operator.prior, factors=operator.factors)
 
     def observe(self, event: Event) -> None:
         for part in (self._desk, self._llm):

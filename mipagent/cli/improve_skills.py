@@ -1,0 +1,63 @@
+"""`mipagent improve-skills`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from mipagent.cli import history_text as text
+from mipagent.cli import llm_options
+from mipagent.cli.app import INTERRUPTED, Process
+from mipagent.cli.units import DURATION
+from mipagent.run.options import usable_cores
+
+if TYPE_CHECKING:
+    from mipagent.skillstore.records import Candidate, History
+
+PATH = click.Path(path_type=Path)
+
+
+@click.command("improve-skills", epilog="Example: mipagent improve-skills --dev dev/ --val val/ --budget 8h")
+@click.option("--dev", type=PATH, required=True, help="Models to learn from: a folder, or a .txt list.")
+@click.option("--val", type=PATH, required=True, help="Other models, which only the gate sees; at least 5.")
+@click.option("--regression", type=PATH, multiple=True, help="Models on which no change may do harm.")
+@click.option("--budget", type=DURATION, default="1h", show_default=True, help="Wall-clock time of this call.")
+@click.option("--run-budget", type=DURATION, default="10s", show_default=True, help="The time of one evaluation.")
+@click.option("--threads", type=click.IntRange(min=1), help="Cores of each evaluation.  [default: all]")
+@click.option("--focus", type=click.Choice(["both", "primal", "dual"]), default="both", help="Which skills to improve.")
+@click.option("--solu", type=PATH, help="Known objective values, in MIPLIB's .solu format.")
+@click.option("--skills", type=PATH, help="The store to improve or begin.  [default: MIPAGENT_SKILLS, else your own]")
+@llm_options.llm
+@click.option("--llm-budget", type=click.IntRange(min=1), default=2_000_000, show_default=True, help="Tokens in all.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.pass_obj
+def command(process: Process, threads: int | None, as_json: bool, **given: Any) -> int:
+    """Learn better skills from your models, and accept only what a holdout proves. Call it again to go on."""
+    from mipagent.cli.campaign_progress import CampaignProgress
+    from mipagent.improve import loop
+    from mipagent.improve.campaign import Request, improve_skills
+
+    with CampaignProgress() as display:
+        history, reason = improve_skills(Request(threads=threads or usable_cores(), **given), process.began, display)
+    if as_json:
+        result = {"store": str(history.folder), "accepted": history.accepted, "stop_reason": reason}
+        spent = {name: getattr(history.campaigns[-1], name) for name in ("scope", "seconds", "runs", "tokens")}
+        click.echo(json.dumps({**result, **spent, "candidates": list(map(asdict, display.decided))}, indent=2))
+    else:
+        click.echo(text.printable(_summary(history, display.decided, reason)))
+    return INTERRUPTED if reason == loop.INTERRUPTED else 0
+
+
+def _summary(history: "History", decided: list["Candidate"], reason: str) -> Iterator[str]:
+    campaign = history.campaigns[-1]
+    yield f"Stopped since {reason}, after {campaign.seconds:.0f} s, {campaign.runs} runs and {len(decided)} verdicts."
+    accepted = [each for each in decided if each.acceptance.verdict == "accepted"]
+    unproven = [each for each in decided if each.acceptance.verdict == "not_enough_evidence"]
+    for candidate in accepted or unproven[-1:]:
+        yield from text.candidate_lines(candidate)
+    if history.candidates and history.candidates[-1].acceptance.verdict == "testing":
+        yield f"{history.candidates[-1].candidate} is still being tested; the same command goes on with it."
+    yield f"The accepted version in {history.folder} is {'now' if accepted else 'still'} {history.accepted}."

@@ -1,0 +1,1 @@
+"""The outer loop: it proposes changes to the skills, and accepts those that a holdout proves. See loop.py."""

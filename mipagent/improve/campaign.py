@@ -1,0 +1,114 @@
+"""A whole campaign: check the inputs, open the store, and run the loop."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Protocol
+
+from mipagent.bench.arms import version_arm
+from mipagent.bench.inputs import read_known_values
+from mipagent.bench.jobs import Arm
+from mipagent.improve import loop
+from mipagent.improve.allowance import RUN_TOKENS, Allowance
+from mipagent.improve.evaluator import Contender, solving_files
+from mipagent.improve.laboratory import Laboratory
+from mipagent.improve.policy import read_policy
+from mipagent.improve.setting import Setting, in_store, read_setting
+from mipagent.llm.connection import destination
+from mipagent.planner.loading import DUAL, PRIMAL, load_skill
+from mipagent.proposals.rules import load_rules
+from mipagent.run.options import LLM_TIMEOUT, Focus
+from mipagent.skillstore.history import CAMPAIGNS, WORK, now
+from mipagent.skillstore.records import Campaign, History, Side
+from mipagent.skillstore.store import SkillStore, open_store
+from mipagent.skillstore.tree import as_tree
+from mipverify import InputError
+
+SIDES: dict[Focus, tuple[Side, ...]] = {"both": ("primal", "dual"), "primal": ("primal",), "dual": ("dual",)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """Times are in seconds."""
+
+    dev: Path
+    val: Path
+    budget: float
+    run_budget: float
+    threads: int
+    regression: tuple[Path, ...] = ()
+    solu: Path | None = None
+    skills: Path | None = None
+    focus: Focus = "both"
+    llm: tuple[str, ...] = ()
+    llm_budget: int = 0
+
+
+class Display(loop.Display, Protocol):
+    def say(self, text: str) -> None: ...
+
+    def begin(self, history: History, setting: Setting, allowance: Allowance) -> None: ...
+
+    def run_done(self) -> None: ...
+
+
+def improve_skills(
+    request: Request, began: float, display: Display, make_arm: Callable[[Contender], Arm] | None = None
+) -> tuple[History, str]:
+    """Returns the store's history and why the campaign ended. The budget counts from the `time.monotonic()` `began`."""
+    if request.budget < request.run_budget:
+        raise InputError(f"a budget of {request.budget:g} s does not pay for one run of {request.run_budget:g} s")
+    if request.llm:
+        display.say(f"LLM {destination(request.llm)}")
+    known = read_known_values(request.solu) if request.solu else {}
+    setting = read_setting(request.dev, request.val, request.regression, known)
+    with open_store(request.skills) as store:
+        _require_improvable(store)
+        setting = in_store(setting, store.history, known)
+        allowance = Allowance(
+            store, _campaign(request, setting), request.budget, request.llm_budget, began, display.run_done
+        )
+        display.begin(store.history, setting, allowance)
+        # Runs of another release, or under other limits, cannot be compared with these.
+        work = store.folder / WORK / f"{version('mipagent')}-{request.run_budget!r}s-{request.threads}"
+        laboratory = Laboratory(work, setting, allowance, make_arm or _agent(request.llm))
+        adviser = _adviser(request, store, allowance, display)
+        reason = loop.Loop(store, laboratory, allowance, SIDES[request.focus], adviser, display).run()
+        return store.history, reason
+
+
+def _require_improvable(store: SkillStore) -> None:
+    current = store.history.current
+    store.require_usable(current)
+    try:
+        read_policy(current.files)
+        if unread := [name for name in (PRIMAL, DUAL) if isinstance(as_tree(current.files)[name], str)]:
+            raise ValueError(f"{unread[0]} gives one name to two rules or options")
+    except ValueError as error:
+        raise InputError(f"{store.folder}: version {current.name} cannot be improved: {error}") from None
+
+
+def _campaign(request: Request, setting: Setting) -> Campaign:
+    dev, val = (tuple(subject.member for subject in each) for each in (setting.dev, setting.val))
+    return Campaign(
+        started=now(), run_budget=request.run_budget, threads=request.threads, scope=setting.scope, dev=dev, val=val
+    )
+
+
+def _agent(llm: Sequence[str]) -> Callable[[Contender], Arm]:
+    def make_arm(contender: Contender) -> Arm:
+        focus: Focus = "dual" if contender.side == "dual" else "both"
+        names = llm if contender.with_llm else ()
+        return version_arm(contender.name, solving_files(contender.files), names, focus, RUN_TOKENS)
+
+    return make_arm
+
+
+def _adviser(request: Request, store: SkillStore, allowance: Allowance, display: Display) -> loop.Adviser | None:
+    if not request.llm:
+        return None
+    from mipagent.improve.llm import LlmProposer
+
+    folder, rules = store.folder / CAMPAIGNS / str(allowance.number), load_rules(load_skill(store.folder))
+    return LlmProposer(request.llm, LLM_TIMEOUT, folder, rules, allowance, display.say)

@@ -1,0 +1,179 @@
+"""An LLM as a proposer. All that it is told is made here, from the skill and from dev."""
+
+import hashlib
+import json
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from string import Template
+from typing import Any, ClassVar
+
+from pydantic import TypeAdapter
+
+from mipagent.improve.allowance import Allowance
+from mipagent.improve.idea import Idea
+from mipagent.improve.memory import Attempt
+from mipagent.improve.policy import GUIDE
+from mipagent.improve.scope import rounded
+from mipagent.improve.situation import Item, Situation
+from mipagent.llm.answer import _json_object
+from mipagent.llm.connection import replay_path
+from mipagent.llm.conversation import KEPT_OF_REJECTED
+from mipagent.llm.meter import Meter
+from mipagent.llm.prompt import render
+from mipagent.llm.record import Messages, Reply
+from mipagent.llm.server import Server
+from mipagent.llm.source import Closed, Failed, Replay, Source
+from mipagent.plain_text import as_yaml
+from mipagent.planner.loading import operator_file
+from mipagent.proposals.rules import Rules
+from mipagent.validation import validate
+
+
+@dataclass(frozen=True)
+class Edit:
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    path: list[str]
+    value: str
+
+
+@dataclass(frozen=True)
+class Answer:
+    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
+
+    hypothesis: str
+    edits: list[Edit]
+    promote: str | None
+
+
+class _Server(Server):
+    def _complete(self, messages: Any, structured: bool, settings: dict[str, Any]) -> Reply:
+        """With this answer's schema in place of a run's."""
+        form = {"name": "answer", "strict": True, "schema": TypeAdapter(Answer).json_schema()}
+        asked = {"response_format": {"type": "json_schema", "json_schema": form}} if structured else {}
+        return super()._complete(messages, False, settings | asked)
+
+
+class LlmProposer:
+    """The members of an ensemble take turns. The exchanges are recorded in `folder`, as those of a run are."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        timeout: float,
+        folder: Path,
+        rules: Rules,
+        allowance: Allowance,
+        say: Callable[[str], None],
+    ) -> None:
+        folder.mkdir(exist_ok=True)
+        self._folder, self._rules, self._allowance, self._say = folder, rules, allowance, say
+        self._sources: deque[Source] = deque(
+            Replay(path, folder) if (path := replay_path(name)) else _Server(name, timeout) for name in names
+        )
+
+    @property
+    def joins_runs(self) -> bool:
+        """A replay holds answers for a campaign, and none for a run."""
+        return any(not isinstance(source, Replay) for source in self._sources)
+
+    def propose(self, situation: Situation, past: Sequence[Attempt]) -> Idea | None:
+        if not self._sources:
+            return None
+        source = self._sources[0]
+        self._sources.rotate(-1)
+        try:
+            return self._converse(source, situation, prompt(situation, past))
+        except Failed as failure:
+            self._say(f"LLM {source.name}: {failure}; it will be asked again later")
+        except Closed as failure:
+            self._say(f"LLM {source.name}: {failure}; the campaign goes on without it")
+            self._sources.remove(source)
+        return None
+
+    def _converse(self, source: Source, situation: Situation, messages: Messages) -> Idea:
+        def book(_event: str, tokens: int, **_: Any) -> None:
+            self._allowance.book(tokens)
+
+        meter = Meter(self._folder, self._allowance.tokens_left, self._rules.reply_tokens, book)
+        for _ in range(self._rules.repairs + 1):
+            reply = meter.ask(source, messages)
+            try:
+                return read_idea(reply, situation, f"llm:{source.name}")
+            except ValueError as error:
+                cause = error
+            messages += [
+                {"role": "assistant", "content": reply.text[:KEPT_OF_REJECTED].strip() or "{}"},
+                {"role": "user", "content": render("rejected", cause=cause)},
+            ]
+        raise Failed(f"no usable answer: {cause}")
+
+
+def read_idea(reply: Reply, situation: Situation, proposer: str) -> Idea:
+    """Raises ValueError with what the LLM should mend."""
+    try:
+        found = _json_object(reply.text)
+    except ValueError:
+        raise ValueError('the reply holds no whole JSON object whose first key is "hypothesis"') from None
+    answer = validate(Answer, {"edits": [], "promote": None, **found})
+    edits = {tuple(edit.path): _value(edit) for edit in answer.edits}
+    if answer.promote is not None:
+        if answer.promote not in situation.evidence.pooled.code:
+            raise ValueError(f"the evidence has no operator {answer.promote[:40]!r} to promote")
+        edits[(operator_file(answer.promote),)] = situation.evidence.pooled.code[answer.promote]
+    return Idea(f"llm:{hashlib.sha256(repr(edits).encode()).hexdigest()[:8]}", answer.hypothesis, edits, proposer)
+
+
+def _value(edit: Edit) -> Any:
+    if not edit.path:
+        raise ValueError("an edit needs a path")
+    if not edit.path[0].endswith(".yaml"):
+        return edit.value
+    try:
+        return json.loads(edit.value)
+    except (ValueError, RecursionError):
+        raise ValueError(f"the value at {'/'.join(edit.path)[:80]} is not JSON; a text needs quotes") from None
+
+
+def prompt(situation: Situation, past: Sequence[Attempt]) -> Messages:
+    pooled, remembered = situation.evidence.pooled, situation.policy.remembered
+    evidence = {
+        "runs": pooled.runs,
+        "runs without a solution": pooled.unsolved,
+        "rules": {rule.name: _figures(rule) for rule in situation.tried},
+        "options": {"/".join(each.path[2:]): _figures(each) for each in situation.options if each.tally.trials},
+        "operators": {
+            name: {"closed": rounded(tally.closed), "first solutions": tally.first_solutions, "code": code}
+            for name, code in pooled.code.items()
+            if (tally := pooled.rules[name]).closed or tally.first_solutions
+        },
+    }
+    skill = {name: content for name, content in situation.view.items() if name != GUIDE}
+    task = _render(
+        "task",
+        side=situation.side,
+        scope=_render("family" if situation.scoped else "all_models"),
+        skill=as_yaml(skill),
+        evidence=as_yaml(evidence),
+        past=as_yaml([_told(attempt) for attempt in past[max(len(past) - remembered, 0) :]]),
+    )
+    system = _render("system", guide=situation.view[GUIDE].split("---\n", 2)[-1].strip(), code=render("code"))
+    return [{"role": "system", "content": system}, {"role": "user", "content": task}]
+
+
+def _figures(item: Item) -> dict[str, float]:
+    tally = item.tally
+    figures = {"merit": item.merit, "share": item.share, "seconds": tally.seconds, "opening": tally.opening_seconds}
+    counts = {"trials": tally.trials, "faults": tally.faults, "first solutions": tally.first_solutions}
+    return {name: rounded(value) for name, value in figures.items()} | counts
+
+
+def _told(attempt: Attempt) -> dict[str, Any]:
+    told = {name: value for name, value in asdict(attempt).items() if name not in ("idea", "change", "same_terms")}
+    return told | {"change": {"/".join(each.path): str(each.new)[:60] for each in attempt.change[:8]}}
+
+
+def _render(template: str, **values: object) -> str:
+    return Template((Path(__file__).with_name("prompts") / f"{template}.md").read_text("utf-8")).substitute(values)

@@ -1,0 +1,71 @@
+"""The edits that follow from the logs alone: weights by merit, the opening, and sizes."""
+
+import math
+
+from mipagent.improve.idea import Edits
+from mipagent.improve.scope import rounded
+from mipagent.improve.situation import Item, Situation, joined
+from mipagent.planner.loading import PRIMAL
+
+
+def survey(situation: Situation) -> Edits:
+    """A variant in which everything gets its turn, since the logs say nothing of what never runs."""
+    typical, edits = situation.policy.typical_prior, joined(chore.without_waiting() for chore in situation.chores)
+    for rule in situation.rules:
+        opens = situation.side == "primal" and (rule.fields.get("trials") == 1 or "not solution" in rule.when)
+        edits |= rule.set(prior=max(rule.prior, typical)) if opens else rule.set(prior=typical, factors={}, first=1)
+        edits |= rule.without_waiting()
+    return edits | joined(option.set(prior=1, factors={}) for option in situation.options)
+
+
+def earners(situation: Situation, power: float) -> Edits:
+    """A rule that runs once is never held back here, since others may need its relaxation."""
+    edits: Edits = {}
+    for rule in situation.tried:
+        weight = situation.policy.typical_prior * situation.weight(rule.merit, power)
+        once = rule.fields.get("trials") == 1 and rule.path[0] == PRIMAL
+        if "not solution" not in rule.when and not (once and weight < rule.prior):
+            edits |= situation.weigh(rule, weight) | (situation.wake(rule) if rule.merit > 1 else {})
+    return edits
+
+
+def options(situation: Situation, power: float) -> Edits:
+    judged = [each for each in situation.choices if any(option.tally.closed for option in each)]
+    rated = (option for each in judged for option in each if option.tally.trials)
+    return joined(option.set(prior=rounded(situation.weight(option.merit, power))) for option in rated)
+
+
+def winners(situation: Situation) -> list[Item]:
+    """Those that found first solutions at least half as cheaply as the best."""
+    doubt = situation.policy.doubt_seconds
+    rates = [(rule.tally.first_solutions / (rule.tally.opening_seconds + doubt), rule) for rule in situation.tried]
+    best = max((rate for rate, _ in rates), default=0)
+    return [rule for rate, rule in rates if situation.side == "primal" and rate > best / 2]
+
+
+def opening(situation: Situation) -> Edits:
+    first, boost = winners(situation), situation.policy.boost
+    edits: Edits = {}
+    rivals = [rule for rule in situation.tried if rule.tally.opening_seconds]
+    strongest = max(
+        (rule.prior * rule.fields.get("first", 1) * rule.factor("not solution") for rule in rivals), default=1
+    )
+    for rule in rivals if first else ():
+        weight = rule.prior * rule.fields.get("first", 1)
+        if rule in first and 0 < weight * rule.factor("not solution") < strongest:
+            edits |= rule.set_factor("not solution", 2 * strongest / weight) | rule.without_waiting()
+        elif not rule.tally.first_solutions and rule.merit <= 1:
+            edits |= rule.set_factor("not solution", min(rule.factor("not solution"), 1 / boost))
+    return edits
+
+
+def sizes(situation: Situation) -> Edits:
+    """The scheduler caps a first size by `first_columns`, so only what stays below that has an effect."""
+    cap = float(situation.view[PRIMAL]["tuning"]["first_columns"]) / max(situation.evidence.integers, 1)
+    edits: Edits = {}
+    for rule in situation.tried:
+        if rule.fields.get("size") and rule.tally.closed and rule.merit > 1 / situation.policy.size_change:
+            earned = min(math.exp(rule.tally.log_size / rule.tally.closed), cap, 0.9)
+            if abs(math.log(earned / min(rule.fields["size"], cap))) > math.log(situation.policy.size_change):
+                edits |= rule.set(size=rounded(earned))
+    return edits

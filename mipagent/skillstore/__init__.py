@@ -1,0 +1,1 @@
+"""Skill stores: immutable versions, and the history of how each came about."""
