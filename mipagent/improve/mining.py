@@ -21,18 +21,19 @@ def survey(situation: Situation) -> Edits:
 def earners(situation: Situation, power: float) -> Edits:
     """A rule that runs once is never held back here, since others may need its relaxation."""
     edits: Edits = {}
-    for rule in situation.tried:
+    for rule in _judged(situation, situation.rules):
         weight = situation.policy.typical_prior * situation.weight(rule.merit, power)
         once = rule.fields.get("trials") == 1 and rule.path[0] == PRIMAL
         if "not solution" not in rule.when and not (once and weight < rule.prior):
-            edits |= situation.weigh(rule, weight) | (situation.wake(rule) if rule.merit > 1 else {})
+            edits |= situation.weigh(rule, weight) if _far(situation, weight, rule.weight) else {}
+            edits |= situation.wake(rule) if rule.merit > 1 else {}
     return edits
 
 
 def options(situation: Situation, power: float) -> Edits:
-    judged = [each for each in situation.choices if any(option.tally.closed for option in each)]
-    rated = (option for each in judged for option in each if option.tally.trials)
-    return joined(option.set(prior=rounded(situation.weight(option.merit, power))) for option in rated)
+    judged = (option for rivals in situation.choices for option in _judged(situation, rivals))
+    weighed = ((option, situation.weight(option.merit, power)) for option in judged)
+    return joined(option.set(prior=rounded(new)) for option, new in weighed if _far(situation, new, option.prior))
 
 
 def winners(situation: Situation) -> list[Item]:
@@ -64,8 +65,21 @@ def sizes(situation: Situation) -> Edits:
     cap = float(situation.view[PRIMAL]["tuning"]["first_columns"]) / max(situation.evidence.integers, 1)
     edits: Edits = {}
     for rule in situation.tried:
-        if rule.fields.get("size") and rule.tally.closed and rule.merit > 1 / situation.policy.size_change:
+        if rule.fields.get("size") and rule.tally.closed and rule.merit > 1 / situation.policy.least_change:
             earned = min(math.exp(rule.tally.log_size / rule.tally.closed), cap, 0.9)
-            if abs(math.log(earned / min(rule.fields["size"], cap))) > math.log(situation.policy.size_change):
+            if _far(situation, earned, min(rule.fields["size"], cap)):
                 edits |= rule.set(size=rounded(earned))
     return edits
+
+
+def _judged(situation: Situation, rivals: list[Item]) -> list[Item]:
+    """Those that have earned, or have had a fair chance while others did."""
+    if not any(item.tally.closed for item in rivals):
+        return []
+    return [
+        item for item in rivals if item.tally.closed or item.tally.weighted_seconds > situation.policy.doubt_seconds / 2
+    ]
+
+
+def _far(situation: Situation, one: float, other: float) -> bool:
+    return max(one, other) > situation.policy.least_change * min(one, other)

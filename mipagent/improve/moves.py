@@ -11,6 +11,7 @@ from mipagent.planner.loading import PRIMAL, operator_file
 from mipagent.skillstore.tree import Tree
 
 Ideas = Iterator[tuple[float, Idea]]
+SCALED = ("parameters", "value", "seconds", "size", "effort")
 
 
 def everything(situation: Situation) -> Ideas:
@@ -61,10 +62,10 @@ def favour(situation: Situation) -> Ideas:
     """The less time an item has had, the more it may be underrated."""
     policy = situation.policy
     for rivals in (situation.tried, *situation.choices):
-        strongest = max((item.prior * item.factor("solution") for item in rivals if item.share), default=1)
+        strongest = max((item.weight for item in rivals if item.share), default=1)
         for item in (item for item in rivals if item.tally.trials):
             hope = item.merit + math.sqrt(policy.doubt_seconds / (policy.doubt_seconds + item.tally.weighted_seconds))
-            weight = max(policy.boost * item.prior * item.factor("solution"), math.sqrt(policy.boost) * strongest)
+            weight = max(policy.boost * item.weight, math.sqrt(policy.boost) * strongest)
             if item.path[1] == "choices":
                 edits = item.set(prior=rounded(weight))
             elif "not solution" in item.when:
@@ -89,6 +90,10 @@ def pace(situation: Situation) -> Ideas:
     for word, factor in _steps(situation, "shorter", "longer"):
         edits = joined(rule.set(seconds=rounded(rule.fields["seconds"] * factor)) for rule in timed)
         yield 1.0, Idea(f"pace:{word}", f"Trials that are {word} earn more per second", edits)
+    sized = [rule for rule in timed if rule.fields.get("size")]
+    for word, factor in _steps(situation, "smaller", "larger"):
+        edits = joined(rule.set(size=_scaled(rule.fields["size"], factor, "size")) for rule in sized)
+        yield 1.0, Idea(f"pace:{word}", f"Neighborhoods that begin {word} earn sooner", edits)
 
 
 def swap(situation: Situation) -> Ideas:
@@ -106,7 +111,7 @@ def swap(situation: Situation) -> Ideas:
 
 def scale(situation: Situation) -> Ideas:
     for item in (*situation.tried, *situation.options):
-        numbers = {key: v for key, v in item.fields.items() if key in ("parameters", "value", "seconds", "effort")}
+        numbers = {key: value for key, value in item.fields.items() if key in SCALED}
         for path, number in _numbers(numbers):
             for word, factor in _steps(situation, "lower", "higher"):
                 hypothesis = f"{_title(item)} does better with a {word} {path[-1]}"

@@ -34,7 +34,8 @@ class Policy:
     boost: Positive
     step: Positive
     least_share: Share
-    size_change: Positive
+    least_change: Positive
+    near_miss: Positive
     solver_settings: dict[str, tuple[dict[str, Any], ...]]
     moves: dict[str, Annotated[float, Field(ge=0)]]
     repeat: Share

@@ -41,6 +41,11 @@ class Item:
     def prior(self) -> float:
         return self.fields.get("prior", 1)
 
+    @property
+    def weight(self) -> float:
+        """Once there is a solution."""
+        return self.prior * self.factor("solution")
+
     def set(self, **fields: Any) -> Edits:
         return {(*self.path, name): value for name, value in fields.items() if value != self.fields.get(name)}
 
@@ -102,8 +107,8 @@ class Situation:
 
     def weigh(self, rule: Item, weight: float) -> Edits:
         """For the time with a solution only, so that what finds the first one stays as it is."""
-        if self.side == "dual" or "solution" in rule.when or not rule.prior:
-            return rule.set(prior=rounded(weight))
+        if self.side == "dual" or "solution" in rule.when or not rule.weight:
+            return rule.set(prior=rounded(weight / (rule.factor("solution") or 1)))
         return rule.set_factor("solution", weight / rule.prior)
 
     def wake(self, rule: Item) -> Edits:

@@ -15,7 +15,8 @@ widest_factor: 30  # but stay within this factor of the typical one
 boost: 8  # the factor by which one rule or option is favoured or held back
 step: 3  # the factor by which a number is scaled
 least_share: 0.02  # a rule with less of the time is not worth dropping
-size_change: 1.4  # a size is changed only by more than this factor
+least_change: 1.4  # the logs move a weight or a size only by more than this factor
+near_miss: 1.03  # failed candidates that gained this much on dev are tried together
 solver_settings:
   highs:
     - {mip_heuristic_effort: 0.0}
@@ -42,11 +43,12 @@ moves:
   sizes: 1.0  # the neighborhoods' first sizes
   favour: 2.0  # most of the time for one rule or option
   drop: 1.5  # next to none for one rule
-  pace: 0.8  # shorter or longer trials
+  pace: 0.8  # shorter or longer trials, or smaller or larger neighborhoods, for all rules
   swap: 2.0  # another value for a rule's fixed parameter
   scale: 1.0  # one number of a rule or option, times or over `step`
   solvers: 0.8  # one of `solver_settings` for one engine
   tuning: 0.4  # one of the scheduler's numbers
+  combine: 3.0  # the near misses at once
   promote: 4.0  # keep an operator that an LLM wrote
 repeat: 0.4  # the factor on an idea's rank for each time that it has failed,
 fatigue: 0.9  # and for each failure of its move under the accepted version
