@@ -15,7 +15,7 @@ from mipagent.bench.score import NO_SOLUTION
 from mipagent.improve import gate
 from mipagent.improve.statistics import next_alpha
 
-CAMPAIGNS, CANDIDATES, TRIES = 1000, 20, 500
+CAMPAIGNS, CANDIDATES, TRIES = 1000, 20, 400
 
 
 def recorded_noise() -> list[list[float]]:

@@ -10,8 +10,8 @@ import click
 
 from experiments.improve import common
 from instances.catalog import FAMILIES, SIZES
-from mipagent.planner.loading import DUAL, PRIMAL, Files
-from mipagent.skillstore.content import seal_of, write_snapshot
+from mipagent.planner.loading import DUAL, FORMAT, PRIMAL, Files
+from mipagent.skillstore.content import write_version, write_yaml
 from mipagent.skillstore.history import read_history, shipped_files
 from mipagent.skillstore.tree import as_files, as_tree
 
@@ -31,7 +31,7 @@ def spoilt(files: Files) -> Files:
 
 @click.command()
 @click.argument("out", type=click.Path(path_type=Path))
-@click.option("--family", type=click.Choice(list(FAMILIES)), default="lot-sizing", show_default=True)
+@click.option("--family", type=click.Choice(list(FAMILIES)), default="rostering", show_default=True)
 @click.option("--size", type=click.Choice(SIZES), default="medium", show_default=True)
 @click.option("--minutes", default=15.0, show_default=True)
 @click.option("--run-budget", default=3.0, show_default=True)
@@ -40,7 +40,8 @@ def main(out: Path, family: str, size: str, minutes: float, run_budget: float, m
     for name, first in (("dev", common.DEV), ("val", common.VAL)):
         common.generated(out / name, family, size, range(first, first + models))
     if not (out / "store" / "store.yaml").exists():
-        write_snapshot(out / "store", seal_of(spoilt(shipped_files())))
+        write_version(out / "store" / "poor", spoilt(shipped_files()))
+        write_yaml(out / "store" / "store.yaml", {"format": FORMAT, "accepted": "poor"})
     common.learn(out / "store", out / "dev", out / "val", minutes, run_budget, "--focus=primal")
     history = read_history(out / "store")
     versions = {"shipped": shipped_files(), "poor": history.before_learning.files, "learnt": history.current.files}

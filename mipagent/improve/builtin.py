@@ -19,9 +19,11 @@ def propose(situation: Situation, past: Sequence[Attempt]) -> Idea | None:
     closed = {each.idea for each in failed if each.same_terms}
     repeats = Counter(_without_stage(each.idea) for each in failed)
     misses = Counter(each.move for each in failed if each.same_terms)
+    moves = dict(MOVES)
+    moves["combine"] = partial(_combine, failed)
     ranked = [
         (weight * promise * policy.repeat ** repeats[_without_stage(idea.key)] * policy.fatigue ** misses[name], idea)
-        for name, move in [*MOVES.items(), ("combine", partial(_combine, failed))]
+        for name, move in moves.items()
         if (weight := policy.moves.get(name))
         for promise, idea in move(situation)
         if promise > 0 and idea.key not in closed

@@ -18,8 +18,7 @@ LOOKS = ((1, 0.3, 0.35), (2, 0.3, 0.15), (4, 0.4, 0.0))
 EARLIEST_STOP, HOPELESS = 3, 0.85
 # A model on which the candidate looks this much worse gets further seeds, which alone decide if it is clearly worse.
 SUSPECT, CLEARLY_WORSE, CONFIRMING_SEEDS = 1.3, 1.5, (4, 5, 6)
-REGRESSION_LEVEL = 0.025
-SEEDS = 7
+SEEDS = max(CONFIRMING_SEEDS) + 1
 NOT_RUN = "the logs show that the change never ran"
 
 
@@ -89,7 +88,7 @@ def _unless_harmful(compare: Compare, pairs: Pairs, regression: Sequence[str], a
     others = compare(regression, [0]) if regression else {}
     overall = _gain(others) if others else None
     validation = replace(_validation(pairs, alpha), regression_set=overall)
-    if overall and overall.p_value > 1 - REGRESSION_LEVEL:
+    if overall and overall.high is not None and overall.high < 1:
         return Decision("rejected", "it is worse on the regression set", validation)
     if harm := next(_harms(compare, {**pairs, **others}), None):
         return Decision("rejected", harm, validation)

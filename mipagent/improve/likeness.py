@@ -11,7 +11,7 @@ from mipverify.model import Floats, Ints, Model
 Labels = NDArray[np.uint64]
 
 DEPTHS = 3
-# Of each kind of number, this share or count may differ in a model that is barely changed.
+# Of each kind of number, this count, or this share of those that are not 1, may differ in a barely changed model.
 CHANGED_SHARE, CHANGED_COUNT = 0.05, 2
 LEAST_OVERLAP, LEAST_RARE = 0.75, 8
 MOST_NOISE, ORDER_STATISTICS = 0.02, 4096
@@ -21,7 +21,7 @@ MOST_NOISE, ORDER_STATISTICS = 0.02, 4096
 class Fingerprint:
     """Nothing here depends on names or on the order of rows and columns.
 
-    `numbers` holds the sorted costs, sides, bounds and coefficients, without zeros and ones. `labels` holds, for
+    `numbers` holds the sorted costs, sides, bounds and coefficients, without the zeros. `labels` holds, for
     each depth, a sorted hash of every row's and column's surroundings to that depth.
     """
 
@@ -47,14 +47,14 @@ def fingerprint(model: Model) -> Fingerprint:
         columns, rows = _mix(columns + to_columns), _mix(rows + to_rows)
         labels.append(np.sort(np.concatenate([columns, rows])))
     groups = (cost, np.append(model.row_lower, model.row_upper), np.append(model.lower, model.upper), model.values)
-    return Fingerprint(len(model.values) + model.num_columns, tuple(map(_telling, groups)), tuple(labels))
+    return Fingerprint(len(model.values) + model.num_columns, tuple(map(_numbers, groups)), tuple(labels))
 
 
 def same_model(one: Fingerprint, other: Fingerprint) -> bool:
     if not _barely(abs(one.size - other.size), one.size, slack=10):
         return False
     kinds = list(zip(one.numbers, other.numbers, strict=True))
-    if all(_barely(max(len(a), len(b)) - _common(a, b), len(a)) for a, b in kinds):
+    if all(_barely(max(len(a), len(b)) - _common(a, b), int((np.abs(a) != 1).sum())) for a, b in kinds):
         return _same_wiring(one, other)
     return one.size == other.size and all(_within_noise(a, b) for a, b in kinds)
 
@@ -93,9 +93,9 @@ def _rare(labels: Labels) -> Labels:
     return distinct[counts == 1]
 
 
-def _telling(values: Floats) -> Floats:
+def _numbers(values: Floats) -> Floats:
     flat = _rounded(values)
-    return np.sort(flat[np.isfinite(flat) & (flat != 0) & (np.abs(flat) != 1)])
+    return np.sort(flat[np.isfinite(flat) & (flat != 0)])
 
 
 def _rounded(values: np.ndarray) -> Floats:

@@ -12,8 +12,10 @@ def survey(situation: Situation) -> Edits:
     """A variant in which everything gets its turn, since the logs say nothing of what never runs."""
     typical, edits = situation.policy.typical_prior, joined(chore.without_waiting() for chore in situation.chores)
     for rule in situation.rules:
-        opens = situation.side == "primal" and (rule.fields.get("trials") == 1 or "not solution" in rule.when)
-        edits |= rule.set(prior=max(rule.prior, typical)) if opens else rule.set(prior=typical, factors={}, first=1)
+        if rule.once or "not solution" in rule.when:
+            edits |= rule.set(prior=max(rule.prior, rounded(typical * math.sqrt(situation.policy.boost))))
+        else:
+            edits |= rule.set(prior=typical, factors={}, first=1)
         edits |= rule.without_waiting()
     return edits | joined(option.set(prior=1, factors={}) for option in situation.options)
 
@@ -23,8 +25,7 @@ def earners(situation: Situation, power: float) -> Edits:
     edits: Edits = {}
     for rule in _judged(situation, situation.rules):
         weight = situation.policy.typical_prior * situation.weight(rule.merit, power)
-        once = rule.fields.get("trials") == 1 and rule.path[0] == PRIMAL
-        if "not solution" not in rule.when and not (once and weight < rule.prior):
+        if "not solution" not in rule.when and not (rule.once and weight < rule.prior):
             edits |= situation.weigh(rule, weight) if _far(situation, weight, rule.weight) else {}
             edits |= situation.wake(rule) if rule.merit > 1 else {}
     return edits

@@ -62,7 +62,7 @@ def favour(situation: Situation) -> Ideas:
     """The less time an item has had, the more it may be underrated."""
     policy = situation.policy
     for rivals in (situation.tried, *situation.choices):
-        strongest = max((item.weight for item in rivals if item.share), default=1)
+        strongest = max((item.weight for item in rivals if item.share and not item.once), default=1)
         for item in (item for item in rivals if item.tally.trials):
             hope = item.merit + math.sqrt(policy.doubt_seconds / (policy.doubt_seconds + item.tally.weighted_seconds))
             weight = max(policy.boost * item.weight, math.sqrt(policy.boost) * strongest)

@@ -42,6 +42,11 @@ class Item:
         return self.fields.get("prior", 1)
 
     @property
+    def once(self) -> bool:
+        """A tree has one trial too, but that lasts for the whole run."""
+        return self.fields.get("trials") == 1 and self.path[0] == PRIMAL
+
+    @property
     def weight(self) -> float:
         """Once there is a solution."""
         return self.prior * self.factor("solution")

@@ -1,9 +1,10 @@
 """Paired log ratios, one for each model, and the error budget of a holdout."""
 
+import bisect
 import math
 from collections.abc import Sequence
+from statistics import fmean
 
-import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from mipagent.bench.score import SHIFT
@@ -24,7 +25,7 @@ def log_gain(parent: float, candidate: float) -> float:
 
 def summarise(gains: Sequence[float], pairs: int) -> Gain:
     """Student's test on one log gain for each model."""
-    mean, count = float(np.mean(gains)), len(gains)
+    mean, count = fmean(gains), len(gains)
     if count < 2:
         return Gain(round(math.exp(mean), 4), None, None, 1.0, count, pairs)
     error = _deviation(gains) / math.sqrt(count)
@@ -35,10 +36,13 @@ def summarise(gains: Sequence[float], pairs: int) -> Gain:
 
 def models_needed(gains: Sequence[float], alpha: float) -> int | None:
     """How many models would show a gain of this size and spread four times in five, if any sane number would."""
-    counts = np.arange(len(gains) + 1, MOST_MODELS)
-    hurdles = stdtrit(counts - 1, 1 - alpha) + stdtrit(counts - 1, POWER)
-    enough = counts[np.mean(gains) * np.sqrt(counts) / _deviation(gains) >= hurdles]
-    return int(enough[0]) if len(enough) else None
+    effect, counts = fmean(gains) / _deviation(gains), range(len(gains) + 1, MOST_MODELS)
+
+    def enough(count: int) -> bool:
+        return effect * math.sqrt(count) >= stdtrit(count - 1, 1 - alpha) + stdtrit(count - 1, POWER)
+
+    first = bisect.bisect_left(counts, True, key=enough)
+    return counts[first] if first < len(counts) else None
 
 
 def next_alpha(spent: Sequence[tuple[float, bool]]) -> float:
@@ -52,4 +56,4 @@ def next_alpha(spent: Sequence[tuple[float, bool]]) -> float:
 
 
 def _deviation(gains: Sequence[float]) -> float:
-    return max(float(np.std(gains, ddof=1)), LEAST_DEVIATION)
+    return max(math.dist(gains, [fmean(gains)] * len(gains)) / math.sqrt(len(gains) - 1), LEAST_DEVIATION)
