@@ -12,6 +12,7 @@ from mipagent.improve.laboratory import gate_runs
 from mipagent.improve.policy import read_policy
 from mipagent.improve.setting import Setting
 from mipagent.skillstore.records import Candidate, History
+from mipagent.wording import printable, span
 
 
 class CampaignProgress:
@@ -30,7 +31,7 @@ class CampaignProgress:
         self._status.stop()
 
     def say(self, line: str) -> None:
-        self._console.print(text.printable([line]))
+        self._console.print(printable(line))
 
     def begin(self, history: History, setting: Setting, allowance: Allowance) -> None:
         self._allowance, policy = allowance, read_policy(history.current.files)
@@ -67,12 +68,8 @@ class CampaignProgress:
         self._status.update(Text(self._state()))
 
     def _state(self) -> str:
-        rest, left = self._time(max(self._most - self._runs, 0)), _duration(self._allowance.seconds_left)
+        rest, left = self._time(max(self._most - self._runs, 0)), span(max(self._allowance.seconds_left, 0))
         return f"{self._stage}: {self._runs} runs done, up to about {rest} more; {left} of the budget left"
 
     def _time(self, runs: int) -> str:
-        return _duration(runs * self._allowance.seconds_per_run)
-
-
-def _duration(seconds: float) -> str:
-    return f"{max(seconds, 0):.0f} s" if seconds < 120 else f"{seconds / 60:.0f} min"
+        return span(runs * self._allowance.seconds_per_run)

@@ -11,11 +11,6 @@ if TYPE_CHECKING:
 ORIGINS = {"shipped": "as shipped", "person": "edited by a person", "loop": "made by the loop"}
 
 
-def printable(lines: Iterable[str]) -> str:
-    """An LLM wrote some of this, so no control character may reach the terminal."""
-    return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
-
-
 def gain_text(gain: "Gain") -> str:
     interval = f", 95% interval {gain.low:.2f} to {gain.high:.2f}" if gain.low and gain.high else ""
     return f"{gain.ratio:.2f} ({gain.models} models, {gain.pairs} pairs{interval})"

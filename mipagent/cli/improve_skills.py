@@ -13,6 +13,7 @@ from mipagent.cli import llm_options
 from mipagent.cli.app import INTERRUPTED, Process
 from mipagent.cli.units import DURATION
 from mipagent.run.options import usable_cores
+from mipagent.wording import count, printable, span
 
 if TYPE_CHECKING:
     from mipagent.skillstore.records import Candidate, History
@@ -47,13 +48,14 @@ def command(process: Process, threads: int | None, as_json: bool, **given: Any) 
         spent = {name: getattr(history.campaigns[-1], name) for name in ("scope", "seconds", "runs", "tokens")}
         click.echo(json.dumps({**result, **spent, "candidates": list(map(asdict, display.decided))}, indent=2))
     else:
-        click.echo(text.printable(_summary(history, display.decided, reason)))
+        click.echo(printable("\n".join(_summary(history, display.decided, reason))))
     return INTERRUPTED if reason == loop.INTERRUPTED else 0
 
 
 def _summary(history: "History", decided: list["Candidate"], reason: str) -> Iterator[str]:
     campaign = history.campaigns[-1]
-    yield f"Stopped since {reason}, after {campaign.seconds:.0f} s, {campaign.runs} runs and {len(decided)} verdicts."
+    spent = f"{span(campaign.seconds)}, {count(campaign.runs, 'run')} and {count(len(decided), 'verdict')}"
+    yield f"Stopped since {reason}, after {spent}."
     accepted = [each for each in decided if each.acceptance.verdict == "accepted"]
     unproven = [each for each in decided if each.acceptance.verdict == "not_enough_evidence"]
     for candidate in accepted or unproven[-1:]:

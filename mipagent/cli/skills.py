@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mipagent.cli import history_text as text
+from mipagent.wording import printable, span
 
 if TYPE_CHECKING:
     from mipagent.skillstore.records import History, Version
@@ -38,8 +39,8 @@ def list_versions(skills: Path | None, candidates: bool, as_json: bool) -> None:
     history, shipped = _history(skills), content_hash(shipped_files())
     lines = [str(history.folder), *(text.version_line(version, history) for version in history.versions)]
     if verdicts := Counter(each.acceptance.verdict.replace("_", " ") for each in history.candidates):
-        minutes = sum(campaign.seconds for campaign in history.campaigns) / 60
-        lines.append(f"Candidates of {minutes:.0f} min: {', '.join(f'{n} {word}' for word, n in verdicts.items())}")
+        spent = span(sum(campaign.seconds for campaign in history.campaigns))
+        lines.append(f"Candidates of {spent}: {', '.join(f'{n} {word}' for word, n in verdicts.items())}")
     if shipped not in {version.hash for version in history.versions}:
         lines.append(f"This release ships a version that the store lacks; see `mipagent skills diff {SHIPPED}`.")
     lines += [line for each in history.candidates * candidates for line in text.candidate_lines(each)]
@@ -116,4 +117,4 @@ def _without_files(version: "Version") -> dict[str, Any]:
 
 
 def _print(lines: Iterable[str], data: dict[str, Any], as_json: bool) -> None:
-    click.echo(json.dumps(data, indent=2) if as_json else text.printable(lines))
+    click.echo(json.dumps(data, indent=2) if as_json else printable("\n".join(lines)))

@@ -16,7 +16,7 @@ from mipagent.bench.trajectory import Trajectory
 from mipagent.improve.allowance import Allowance
 from mipagent.improve.gate import Reading
 from mipagent.improve.setting import Subject
-from mipagent.ledger import Event, read_events
+from mipagent.ledger import LEDGER, Event, read_events
 from mipagent.planner.loading import Files, content_hash
 from mipagent.planner.scheduler import MOST_ERRORS
 from mipagent.skillstore.records import Side
@@ -131,11 +131,11 @@ def _nameless(file: ModelFile) -> ModelFile:
 
 
 def _events(folder: Path) -> list[Event]:
-    return read_events(folder / "trials.jsonl") if (folder / "trials.jsonl").exists() else []
+    return read_events(folder / LEDGER) if (folder / LEDGER).exists() else []
 
 
 def _went_wrong(run: Run) -> bool:
     """The run crashed or overran, or an arm of the skill broke for good."""
-    arms = (chapter for chapter in tell(run.events()) if not chapter.planner.startswith("llm"))
+    arms = (chapter for chapter in tell(run.events()) if not str(chapter.planner).startswith("llm"))
     broken = any(arm.withdrawn or arm.outcomes.get("error", 0) >= MOST_ERRORS for arm in arms)
     return broken or bool(set(run.trajectory.notes) - {UNREAD})

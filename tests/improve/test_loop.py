@@ -10,6 +10,8 @@ from mipagent.improve.policy import read_policy
 from mipagent.planner.loading import PRIMAL, load_skill
 from mipagent.skillstore import store as writer
 from mipverify import InputError, read_model
+from tests.advice.conftest import server  # noqa: F401
+from tests.advice.support import KEY, reply
 
 from .test_likeness import bumped, permuted
 from .world import Killed
@@ -185,3 +187,13 @@ def test_an_operator_that_earned_in_a_run_is_put_up_for_promotion(make_world, mo
     assert candidate.idea.startswith("promote:mine-")
     assert OPERATOR in [each.new for each in candidate.change]
     assert candidate.development is not None
+
+
+def test_a_server_is_asked_for_the_campaigns_own_kind_of_answer(make_world, server, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    edits = [{"path": [*GOOD, "prior"], "value": "9"}]
+    server.script = [reply(json.dumps({"hypothesis": f"is {KEY} mine?", "edits": edits, "promote": None}))]
+    history = make_world().campaign(llm=("clever",), llm_budget=10**6)
+    assert list(server.requests[0]["response_format"]["json_schema"]["schema"]["properties"])[1] == "edits"
+    assert (history.candidates[0].proposer, history.candidates[0].hypothesis) == ("llm:clever", "is [key] mine?")
+    assert (history.accepted, history.campaigns[0].tokens) == ("v1", 100)
