@@ -63,7 +63,7 @@ def favour(situation: Situation) -> Ideas:
     policy = situation.policy
     for rivals in (situation.tried, *situation.choices):
         strongest = max((item.weight for item in rivals if item.share and not item.once), default=1)
-        for item in (item for item in rivals if item.tally.trials):
+        for item in (item for item in rivals if item.tally.trials and not (item.once and item.share)):
             hope = item.merit + math.sqrt(policy.doubt_seconds / (policy.doubt_seconds + item.tally.weighted_seconds))
             weight = max(policy.boost * item.weight, math.sqrt(policy.boost) * strongest)
             if item.path[1] == "choices":
