@@ -8,7 +8,7 @@ import click
 from mipagent.wording import printable
 from mipagent.workers.launcher import Launcher
 
-COMMANDS = ("solve", "resume", "verify", "inspect", "log", "report", "casebook", "bench")
+COMMANDS = ("solve", "resume", "verify", "inspect", "log", "report", "casebook", "bench", "improve-skills", "skills")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

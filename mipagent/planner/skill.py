@@ -126,3 +126,4 @@ class Skill:
     race: RaceTuning
     choices: dict[str, tuple[Option, ...]]
     hypotheses: tuple[Hypothesis, ...]
+    operators: tuple[Weighted, ...] = ()
