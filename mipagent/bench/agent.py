@@ -37,7 +37,7 @@ def run_agent(
     options = {"budget": f"{budget:f}s", "threads": threads, "seed": job.seed, "out": run, "skills": skills}
     arguments += [f"--{name}={value}" for name, value in options.items() if value is not None]
     # An empty --llm overrides MIPAGENT_LLM. The casebook may know the model's own family.
-    arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases", f"--focus={focus}"]
+    arguments += [f"--llm={','.join(llm_names(llm, job))}", "--no-cases", "--no-report", f"--focus={focus}"]
     arguments.append(f"--llm-budget={llm_budget}")
     folder.mkdir(parents=True)
     with (folder / "output.log").open("wb") as output:

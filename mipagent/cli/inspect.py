@@ -15,6 +15,7 @@ from mipagent.cli.app import examples
 from mipagent.wording import printable
 
 if TYPE_CHECKING:
+    from mipagent.planner.skill import Side
     from mipagent.structure.statistics import Statistics
     from mipagent.structure.types import Family, Grouping, Structure
 
@@ -23,11 +24,12 @@ if TYPE_CHECKING:
 @click.argument("model_path", metavar="MODEL", type=click.Path(path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @click.option("--prompt", is_flag=True, help="Print what an LLM would be sent instead. Nothing is sent.")
+@click.option("--focus", type=click.Choice(["primal", "dual"]), default="primal", help="Which prompt, for --prompt.")
 @llm_options.notes
 @llm_options.cases
 @click.option("--skills", type=click.Path(path_type=Path), help="A skill store, for --prompt.")
 def command(
-    model_path: Path, as_json: bool, prompt: bool, notes: Path | None, cases: bool, skills: Path | None
+    model_path: Path, as_json: bool, prompt: bool, notes: Path | None, cases: bool, skills: Path | None, focus: Side
 ) -> None:
     """Show a model's sizes, row classes, column families and groupings."""
     from mipagent.structure.analysis import analyse
@@ -39,7 +41,7 @@ def command(
         from mipagent.llm.preview import preview
         from mipagent.llm.record import as_text
 
-        messages = preview(model, skills, notes, cases)
+        messages = preview(model, skills, notes, cases, focus)
         click.echo(json.dumps({"messages": messages}, indent=2) if as_json else printable(as_text(messages)))
         return
     statistics, structure = measure(model), analyse(model)

@@ -8,7 +8,6 @@ import numpy as np
 
 from mipagent.problem.problem import Problem
 from mipagent.solvers.lp import LpSolver
-from mipverify.model import Floats
 
 # A column, and the whole number that it is at most, or else above.
 Split = tuple[int, float]
@@ -33,7 +32,7 @@ def key_splits(problem: Problem, lp: LpSolver, count: int, candidates: int) -> l
     if root is None:
         return []
     x = root.x
-    appeal: Floats = problem.integer * np.maximum(np.abs(x - np.rint(x)) - 1e-6, 0) * np.sqrt(np.diff(problem.starts))
+    appeal = np.maximum(np.abs(x - np.rint(x)) - 1e-6, 0) * problem.integer * np.sqrt(np.diff(problem.starts))
     splits = [(int(column), float(x[column])) for column in np.argsort(-appeal)[:candidates] if appeal[column]]
 
     def gain(split: Split, side: int) -> float:

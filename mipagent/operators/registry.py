@@ -1,13 +1,13 @@
 """The operators that a hypothesis can name."""
 
+import importlib
 from collections.abc import Callable
-from typing import Any
 
 from mipagent.operators.anneal import anneal
 from mipagent.operators.bounding import case_tree, choose_cases, grid_tree, refute, relaxed_tree
 from mipagent.operators.chores import compile_kernels, find_structure
 from mipagent.operators.construct import construct
-from mipagent.operators.context import Context, Report
+from mipagent.operators.context import Report
 from mipagent.operators.decompose import decompose, find_blocks
 from mipagent.operators.dive import dive, pump, relaxation_bound, round_relaxation
 from mipagent.operators.lns import search_by_distance, search_near_point, search_neighborhood
@@ -17,17 +17,9 @@ from mipagent.operators.tree import tree
 from mipagent.operators.walk import local_search
 
 
-def proposed(context: Context, **parameters: Any) -> Report:
-    """A hypothesis of an LLM or the user. Most runs have none, and should not wait for its imports."""
-    from mipagent.proposals.trial import run_trial
-
-    return run_trial(context, **parameters)
-
-
-def proposed_bound(context: Context, **parameters: Any) -> Report:
-    from mipagent.proposals.bound_trial import run_bound_trial
-
-    return run_bound_trial(context, **parameters)
+def _deferred(module: str, function: str) -> Callable[..., Report]:
+    """Most runs need none of these, and should not wait for their imports."""
+    return lambda context, **parameters: getattr(importlib.import_module(module), function)(context, **parameters)
 
 
 _ALL: tuple[Callable[..., Report], ...] = (
@@ -43,8 +35,6 @@ _ALL: tuple[Callable[..., Report], ...] = (
     find_structure,
     grid_tree,
     local_search,
-    proposed,
-    proposed_bound,
     pump,
     refute,
     relax_and_fix,
@@ -57,4 +47,9 @@ _ALL: tuple[Callable[..., Report], ...] = (
     search_neighborhood,
     tree,
 )
-OPERATORS = {operator.__name__: operator for operator in _ALL}
+OPERATORS = {operator.__name__: operator for operator in _ALL} | {
+    "certify": _deferred("mipagent.certify.operator", "certify"),
+    "explain_conflict": _deferred("mipagent.conflict.explain", "explain_conflict"),
+    "proposed": _deferred("mipagent.proposals.trial", "run_trial"),
+    "proposed_bound": _deferred("mipagent.proposals.bound_trial", "run_bound_trial"),
+}

@@ -79,6 +79,7 @@ class Scheduler:
         self._sizes = Sizes()
         self.race = Race(skill.race)
         self.arms: list[Arm] = []
+        self.only: set[str] | None = None
 
     def add(self, hypotheses: Iterable[Hypothesis]) -> None:
         self.arms += map(Arm, hypotheses)
@@ -97,6 +98,10 @@ class Scheduler:
     def applies(self, item: Weighted) -> bool:
         return all(parse_condition(condition)(self._facts) for condition in item.when)
 
+    def is_wanted(self, arm: Arm) -> bool:
+        """`only`, where it is set, names the arms that may still run."""
+        return self.applies(arm.hypothesis) and (self.only is None or arm.name in self.only)
+
     def _prior(self, item: Weighted) -> float:
         return self._weigh(item.prior, item.factors)
 
@@ -106,7 +111,7 @@ class Scheduler:
 
     def choose(self, can_run: Callable[[Arm], bool]) -> Arm | None:
         """The arm that is owed most time, of those that can take a core. Parked arms run only if no other can."""
-        open_arms = [arm for arm in self.arms if not arm.retired and self.applies(arm.hypothesis)]
+        open_arms = [arm for arm in self.arms if not arm.retired and self.is_wanted(arm)]
         ready = [arm for arm in open_arms if can_run(arm) and not arm.is_full]
         if not ready:
             return None

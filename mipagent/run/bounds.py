@@ -6,7 +6,7 @@ import numpy as np
 
 from mipagent.problem.problem import Problem
 
-COLUMN_BOUNDS = "column bounds"
+COLUMN_BOUNDS, EXACT = "column bounds", "exact"
 
 
 class Bounds:
@@ -64,6 +64,10 @@ class Bounds:
         else:
             self._claims[source] = solver, status
 
+    def prove_infeasible(self, source: str) -> None:
+        """An exact proof needs no second opinion. A solution within the tolerances still overrules it."""
+        self._claims[source] = EXACT, "infeasible"
+
     def _tolerance(self, objective: float) -> float:
         """How far solvers' tolerances can put a bound from an objective value. A large constant buys no slack."""
         return 1e-6 * max(min(abs(objective), abs(objective - self._fixed_cost)), 1.0) + 1e-14 * abs(objective)
@@ -100,7 +104,7 @@ class Bounds:
                 for source, (solver, claimed) in self._claims.items()
                 if claimed == status
             }
-            if len(witnesses) > 1:
+            if len(witnesses) > 1 or EXACT in witnesses:
                 return status
         if objective == math.inf:
             return None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
+from mipagent.dual.dec_file import read_dec
 from mipagent.ledger import Event
 from mipagent.planner.loading import load_skill
 from mipagent.planner.skill import Skill
@@ -14,6 +15,7 @@ from mipagent.run import interrupts
 from mipagent.run.options import Options
 from mipagent.run.result import Result
 from mipagent.run.start import Start, read_start
+from mipagent.structure.arrays import Indices
 from mipverify import InputError, Model, read_model
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ class Display(Protocol):
 
 @dataclass(frozen=True)
 class Job:
-    """`planner` says in words who proposes hypotheses."""
+    """`planner` says in words who proposes hypotheses. `blocks` has the label of each row in a `.dec` file."""
 
     path: Path
     options: Options
@@ -40,6 +42,7 @@ class Job:
     model: Model
     space: Reduction
     start: Start | None
+    blocks: Indices | None
 
 
 def prepare(path: Path, options: Options, read_by: float, display: Display, has_proposals: bool = False) -> Job:
@@ -50,8 +53,12 @@ def prepare(path: Path, options: Options, read_by: float, display: Display, has_
     skill = load_skill(options.skills)
     if options.notes and not options.llm:
         display.say("--notes is not used, since only an LLM reads it")
+    if options.decomposition and options.focus == "primal":
+        display.say("--dec is not used, since --focus primal keeps no time for the bound")
+    elif options.decomposition and not any("given_blocks" in rule.when for rule in skill.hypotheses):
+        display.say(f"--dec is not used, since skill {skill.version} has no rule for given blocks")
     advice = None
-    if options.llm or options.operators or has_proposals:
+    if options.llm or options.operators or skill.operators or has_proposals:
         from mipagent.run.advice import Advice
 
         advice = Advice(options, skill)
@@ -60,6 +67,7 @@ def prepare(path: Path, options: Options, read_by: float, display: Display, has_
         with interrupts.abortable(read_by - time.monotonic()):
             model = read_model(path)
             start = read_start(options.start, model) if options.start else None
+            blocks = read_dec(options.decomposition, model.row_names) if options.decomposition else None
             space = reformulate(model)
     except interrupts.OutOfTime:
         raise InputError(f"{path}: reading it takes more than the whole budget") from None
@@ -68,4 +76,4 @@ def prepare(path: Path, options: Options, read_by: float, display: Display, has_
         f"{len(model.values)} nonzeros; planner {planner}; skill {skill.version} ({skill.source}), "
         f"{options.threads} threads"
     )
-    return Job(path, options, skill, advice, planner, model, space, start)
+    return Job(path, options, skill, advice, planner, model, space, start, blocks)

@@ -8,6 +8,7 @@ from mipagent.ledger import Ledger
 from mipagent.planner.builtin import case_hypotheses, grouping_hypotheses, opening_hypotheses, partition_hypotheses
 from mipagent.planner.scheduler import Outcome, Scheduler
 from mipagent.planner.skill import Skill
+from mipagent.run.duties import Duties
 from mipagent.run.knowledge import Knowledge
 from mipagent.run.memory import MemoryGuard
 from mipagent.run.options import Options
@@ -25,11 +26,12 @@ class Loop:
         knowledge: Knowledge,
         pool: Pool,
         ledger: Ledger,
+        duties: Duties,
         options: Options,
         clock: Callable[[], float],
     ) -> None:
         self._skill, self._scheduler, self._knowledge, self._pool = skill, scheduler, knowledge, pool
-        self._options, self._clock = options, clock
+        self._duties, self._options, self._clock = duties, options, clock
         self._log = TrialLog(ledger, knowledge.own_sense)
         self._trials = Trials(pool, scheduler, options.threads, clock)
         self._memory = MemoryGuard(options.memory)
@@ -53,6 +55,7 @@ class Loop:
         self._knowledge.settle(final=True)
         for trial in list(self._trials.open.values()):
             self._end(trial, "no_improvement", note="still open when the run ended", dismiss=True)
+        self._duties.close()
         return reason
 
     def hand_out_cores(self) -> None:
@@ -62,9 +65,11 @@ class Loop:
     def _reason_to_stop(self) -> str | None:
         options, incumbent, bounds = self._options, self._knowledge.incumbent, self._knowledge.bounds
         now, objective = self._clock(), incumbent.objective
-        if bounds.status(objective):
-            return "proof"
-        if objective < math.inf:
+        if status := bounds.status(objective):
+            self._duties.settle(status)
+            return "proof" if not self._duties.pending or now >= options.budget else None
+        self._scheduler.only = None
+        if objective < math.inf and not self._duties.owes_certificate:
             if options.gap is not None and self._knowledge.gap() <= options.gap:
                 return "gap"
             if options.target is not None and self._knowledge.has_reached(options.target):
@@ -100,6 +105,8 @@ class Loop:
             case "cases":
                 for rule in (rule for rule in self._skill.hypotheses if rule.each == "case"):
                     self._scheduler.add(case_hypotheses(rule, message["splits"]))
+            case "certified" | "conflict" | "least_violating":
+                self._duties.receive(message)
             case "sandbox":
                 worker.sandbox_pid, trial.grace = message["pid"], message["grace"]
             case "fault":
@@ -152,7 +159,7 @@ class Loop:
         for trial in list(self._trials.open.values()):
             if trial.overdue:
                 self._end(trial, "timeout", note="stopped far past its time limit", dismiss=True)
-            elif trial.paused and not self._scheduler.applies(trial.plan.arm.hypothesis):
+            elif (trial.paused or self._scheduler.only is not None) and not self._scheduler.is_wanted(trial.plan.arm):
                 self._end(trial, "no_improvement", note="no longer needed", dismiss=True)
         if worker := self._memory.offender(self._clock(), self._pool.workers):
             if worker in self._trials.open:

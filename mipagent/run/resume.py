@@ -42,7 +42,7 @@ def resume(folder: Path, given: Mapping[str, Any], launcher: Launcher, began: fl
             display.say("the run stopped as it began, so it has kept no --operator file; name them again")
         job = prepare(path, options, read_by, display, has_proposals=past.has_proposals)
         past.verify(job.model, display)
-        if past.is_settled and (past.result.certified or not options.certify):
+        if past.is_settled and (past.result.certified in ("optimal", "infeasible") or not options.certify):
             display.say(f"nothing is left to search: the run has ended as {past.result.status}")
             write_result(folder, past.result)
             return past.result

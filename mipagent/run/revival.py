@@ -7,6 +7,7 @@ from pathlib import Path
 from mipagent.ledger import Event, Ledger
 from mipagent.manifest import operator_code
 from mipagent.planner.scheduler import MOST_ERRORS, Scheduler
+from mipagent.proposals.bound_proposal import BoundProposal, as_bound_hypotheses
 from mipagent.proposals.operator_file import read_operator
 from mipagent.proposals.proposal import Proposal, as_hypothesis
 from mipagent.proposals.rules import load_rules
@@ -25,6 +26,12 @@ def revive(
     for event in proposals:
         name, code = event["arm"], event["file"] and operator_code(folder, event["file"])
         if code in named_again:
+            continue
+        if "splits" in event:
+            stated = validate(
+                BoundProposal, {field.name: event.get(field.name) for field in fields(BoundProposal)} | {"name": name}
+            )
+            scheduler.add(as_bound_hypotheses(stated, name, event["planner"], job.skill, rules))
             continue
         if not chapters[name].withdrawn:
             try:

@@ -16,6 +16,7 @@ from mipagent.problem.problem import violated_rows
 from mipagent.problem.reduction import Reduction
 from mipagent.report.sketch import keep_sketch
 from mipagent.run import interrupts
+from mipagent.run.duties import Duties
 from mipagent.run.folder import freeze, settings, sources, write_result
 from mipagent.run.job import Display, Job
 from mipagent.run.knowledge import Knowledge
@@ -64,11 +65,14 @@ def search(
             given = {"start": start, "baseline": baseline, "settings": settings(job), "sources": sources(job)}
             ledger.write("frozen", maximize=job.model.maximize, **given)
         pool = workers.enter_context(contextlib.closing(Pool(launcher, job.space.problem)))
-        loop, knowledge, scheduler = _assemble(job, folder, pool, ledger, clock, past)
+        knowledge, scheduler = _assemble(job, folder, pool, ledger, clock, past)
+        duties = Duties(job, folder, result, knowledge, scheduler, ledger, clock)
+        loop = Loop(job.skill, scheduler, knowledge, pool, ledger, duties, job.options, clock)
         loop.hand_out_cores()
         if advice:
             advice.join(job.model, job.space.problem, folder, scheduler, knowledge, pool, ledger)
         freeze(folder, job, result)
+        duties.begin()
         reason = loop.run(lambda: bool(signals), turn)
         ledger.write("end", status=knowledge.bounds.status(knowledge.incumbent.objective), stop_reason=reason)
         write_result(folder, result)
@@ -78,7 +82,7 @@ def search(
 
 def _assemble(
     job: Job, folder: Path, pool: Pool, ledger: Ledger, clock: Callable[[], float], past: "Past | None"
-) -> tuple[Loop, Knowledge, Scheduler]:
+) -> tuple[Knowledge, Scheduler]:
     options, skill, facts = job.options, job.skill, measure(job.space.problem)
     facts.threads = options.threads
     facts.primal_focus, facts.dual_focus = options.focus == "primal", options.focus == "dual"
@@ -89,9 +93,12 @@ def _assemble(
         for note in job.start.notes:
             ledger.write("note", text=note)
         _begin_from(job.start, job.space, knowledge, pool, facts)
+    if job.blocks is not None:
+        pool.post("given_partition", labels=job.blocks)
+        facts.given_blocks = True
     knowledge.settle()
     scheduler = past.scheduler(job, facts, ledger) if past else Scheduler(skill, facts, options.seed)
-    return Loop(skill, scheduler, knowledge, pool, ledger, options, clock), knowledge, scheduler
+    return knowledge, scheduler
 
 
 def _begin_from(start: Start, space: Reduction, knowledge: Knowledge, pool: Pool, facts: Facts) -> None:
