@@ -45,7 +45,8 @@ class Shrinker:
     def _choose(self, suspects: Sequence[Part]) -> None:
         verdicts = []
         for suspect in suspects:
-            verdicts.append(self._test(suspect, shortest=2.0))
+            # Nothing can be reported without a first proof, so it gets most of the time in one piece.
+            verdicts.append(self._test(suspect, shortest=max(2.0, 0.7 * (self._end - time.monotonic()))))
             if self.part is not None:
                 return
         self.finished = "open" not in verdicts

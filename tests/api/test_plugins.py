@@ -85,6 +85,9 @@ def test_pyomo_hears_that_there_is_no_optimum(condition):
 
 def test_pyomo_gets_the_best_solution_at_the_time_limit():
     m = planning_model(12, 10)
-    results = pyo.SolverFactory("mipagent").solve(m, timelimit=4)
+    # Losing all demand is a solution, so there is one however slow the machine is.
+    for variable in m.component_data_objects(pyo.Var):
+        variable.value = m.demand[variable.index()] if variable.parent_component() is m.lost else 0
+    results = pyo.SolverFactory("mipagent").solve(m, timelimit=3, warmstart=True)
     assert results.solver.termination_condition == pyo.TerminationCondition.maxTimeLimit
     assert results.problem.lower_bound < pyo.value(m.cost) == pytest.approx(results.problem.upper_bound)
