@@ -95,7 +95,7 @@ def test_when_the_time_runs_out_the_best_bound_is_on_disk(ticks, model_file):
 
 
 def test_the_incumbent_is_made_exact_and_used(model_file):
-    path = model_file(knapsacks(10, 2, 1))
+    path = model_file(knapsacks(14, 3, 1))
     alone, _, solutions = certify(path)
     helped, _, again = certify(path, lambda: math.inf, solutions[-1] + 1e-8)
     assert helped.claim == alone.claim
