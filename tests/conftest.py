@@ -11,6 +11,8 @@ from mipagent.ledger import read_events
 
 # Set on import, so that it holds for fixtures of any scope. A test of the report asks for one with --report.
 os.environ["MIPAGENT_NO_REPORT"] = "1"
+# The tests of Gurobi turn it on for themselves.
+os.environ["MIPAGENT_GUROBI"] = "0"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -72,7 +74,7 @@ def solve(tmp_path):
 def hard_model(tmp_path_factory):
     """A model with an easy first solution and no proof within minutes."""
     from instances.catalog import generate
-    from instances.writer import write_mps
+    from mipagent.mps_writer import write_mps
 
     path = tmp_path_factory.mktemp("hard") / "lot-sizing.mps"
     write_mps(generate("lot-sizing", "large", 0), path)

@@ -10,7 +10,6 @@ from statistics import fmean
 from typing import Any
 
 from instances.catalog import generate
-from instances.writer import write_mps
 from mipagent.bench.arms import version_arm
 from mipagent.bench.inputs import find_models
 from mipagent.bench.jobs import Limits, ModelFile
@@ -18,6 +17,7 @@ from mipagent.bench.runner import plan_jobs, run_jobs
 from mipagent.bench.score import reference_value, score, shifted_mean
 from mipagent.bench.store import Store
 from mipagent.improve.statistics import log_gain, summarise
+from mipagent.mps_writer import write_mps
 from mipagent.planner.loading import Files
 from mipagent.skillstore.history import read_history
 

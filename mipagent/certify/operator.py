@@ -24,7 +24,8 @@ def certify(context: Context, model: str, certificate: str, deadline: float, to_
 
     def incumbent() -> Floats | None:
         x = context.point("best")
-        return None if x is None else space().lift(x)
+        # HiGHS takes much larger values for infinite.
+        return None if x is None or abs(x).max(initial=0.0) > 1e15 else space().lift(x)
 
     def offer(x: Floats) -> None:
         project = space().project

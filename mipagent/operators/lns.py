@@ -33,7 +33,7 @@ def solve_part(
     if not part.num_columns:
         listener.on_solution(np.zeros(0))
         return True
-    solver = "scip" if len(part.conditions) and engine["solver"] != "cpsat" else engine["solver"]
+    solver = "scip" if len(part.conditions) and engine["solver"] not in ("cpsat", "gurobi") else engine["solver"]
     options = engine["options"] if solver == engine["solver"] else {}
     request = Request(part, context.seconds_left, context.seed(), options, hint, cutoff)
     began = time.monotonic()

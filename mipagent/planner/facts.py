@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from mipagent.problem.problem import Problem, is_whole
+from mipagent.solvers.gurobi_licence import gurobi_takes
 
 
 @dataclass
@@ -25,6 +26,7 @@ class Facts:
     fractional_share: float = 0.0
     conditions: int = 0
     rows_per_column: float = 0.0
+    gurobi: bool = False
     threads: int = 1
     primal_focus: bool = False
     dual_focus: bool = False
@@ -62,6 +64,7 @@ def measure(problem: Problem) -> Facts:
         continuous_share=float(continuous.sum() / count),
         fractional_share=float(np.count_nonzero(problem.column_sums(odd)) / count),
         conditions=len(problem.conditions),
+        gurobi=gurobi_takes(problem),
         rows_per_column=problem.num_rows / count,
     )
 

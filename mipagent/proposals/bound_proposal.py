@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar, Literal
 
 from mipagent.planner.builtin import case_hypotheses
+from mipagent.planner.loading import SHIPPED, load_skill
 from mipagent.planner.skill import Hypothesis, Skill
 from mipagent.proposals.rules import Rules
 
@@ -71,8 +72,9 @@ class BoundProposal:
 def as_bound_hypotheses(
     proposal: BoundProposal, name: str, planner: str, skill: Skill, rules: Rules
 ) -> list[Hypothesis]:
-    """One for each case, or a single one. The solvers' settings come from the skill's own rules."""
-    tuned = [rule.parameters for rule in skill.hypotheses if rule.side == "dual" and not rule.prior]
+    """One for each case, or a single one. The solvers' settings come from the skill's rules, or else the shipped."""
+    known = *skill.hypotheses, *load_skill(SHIPPED).hypotheses
+    tuned = [rule.parameters for rule in known if rule.side == "dual" and not rule.prior]
     engines = (each["engine"] for each in tuned if each.get("engine", {}).get("solver") == proposal.solver)
     fields = asdict(proposal)
     rule = Hypothesis(
@@ -87,8 +89,8 @@ def as_bound_hypotheses(
         operator="proposed_bound",
         parameters={
             **{key: fields[key] for key in ("cuts", "drop", "aggregate", "continuous", "blocks", "linking")},
-            "engine": next(engines, {"solver": proposal.solver, "options": {}}),
-            "settings": next((each["settings"] for each in tuned if "settings" in each), None),
+            "engine": next(engines),
+            "settings": next(each["settings"] for each in tuned if "settings" in each),
             "cut_seconds": rules.cut_seconds,
         },
         trials=1,

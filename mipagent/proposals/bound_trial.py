@@ -25,7 +25,7 @@ def run_bound_trial(
     context: Context,
     *,
     engine: Engine,
-    settings: Mapping[str, Any] | None,
+    settings: Mapping[str, Any],
     cuts: Sequence[Mapping[str, Any]],
     cut_seconds: float,
     drop: Sequence[str],
@@ -55,8 +55,6 @@ def run_bound_trial(
     if not blocks and not linking:
         sink.derivation += "a tree search"
         return search_relaxation(context, engine, problem, relaxation, sink)
-    if settings is None:
-        return Report(note="this skill has no settings for a decomposition")
     sink.derivation += f"{relaxation.describe()}: "
     if blocks:
         labels = by_column_groups(context.problem, model.groupings[blocks].labels)

@@ -77,12 +77,17 @@ class Duties:
             seconds = min(self._seconds_left(), max(self._clock(), LEAST_EXPLAINING))
             action = "shrink the rows to a conflict, and find the point that violates them least"
             self._add(EXPLAIN, "the model is infeasible", action, operator="explain_conflict", seconds=seconds)
+        if status == "unbounded" and self.arms.pop(CERTIFY, None):
+            self._ledger.write("certified", claim=None, bound=None, note="an unbounded model has no bound")
         self._scheduler.only = set(self.arms)
 
     def receive(self, message: Message) -> None:
         if message.kind != "certified":
             self._findings[message.kind] = message.fields
-            return
+        elif CERTIFY in self.arms:
+            self._take_claim(message)
+
+    def _take_claim(self, message: Message) -> None:
         self._ledger.write("certified", **message.fields)
         # A prover that has crashed starts again from nothing.
         self.arms[CERTIFY].hypothesis.parameters["to_beat"] = self._result.certified_bound
@@ -95,7 +100,7 @@ class Duties:
                 bounds.claim(CERTIFY, CERTIFY, "optimal")
 
     def close(self) -> None:
-        for draft in self._folder.glob(f"{DRAFTS}{CERTIFICATE}") if CERTIFY in self.arms else ():
+        for draft in self._folder.glob(f"{DRAFTS}{CERTIFICATE}") if self._job.options.certify else ():
             draft.unlink(missing_ok=True)
         if CERTIFY in self.arms and not self._result.certified and not self._result.certified_note:
             cause = "the prover failed; see the log" if self.arms[CERTIFY].errors else "the run ended before a proof"

@@ -1,7 +1,7 @@
 import pytest
 
 from instances.catalog import generate
-from instances.writer import write_mps
+from mipagent.mps_writer import write_mps
 
 from .world import World, hand_made, small_skill
 

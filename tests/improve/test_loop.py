@@ -4,9 +4,9 @@ import shutil
 import pytest
 import yaml
 
-from instances.writer import write_mps
 from mipagent.improve.gate import NOT_RUN
 from mipagent.improve.policy import read_policy
+from mipagent.mps_writer import write_mps
 from mipagent.planner.loading import PRIMAL, load_skill
 from mipagent.skillstore import store as writer
 from mipverify import InputError, read_model

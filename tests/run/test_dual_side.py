@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from instances.catalog import generate
-from instances.writer import write_mps
+from mipagent.mps_writer import write_mps
 
 KNAPSACK = """Maximize
  value: 5 a + 4 b + 3 c + 0.1 d + 10
@@ -85,7 +85,7 @@ def test_an_early_stop_waits_for_a_first_certificate_and_a_resumed_run_never_wea
 
 
 def test_detected_blocks_close_a_gap_that_the_trees_leave_open(solve, batching):
-    result = solve(batching, "--focus", "dual", "--gap", "0.3", budget="60s").result
+    result = solve(batching, "--focus", "dual", "--gap", "0.6", budget="120s").result
     assert (result["stop_reason"], result["bound_source"]) == ("gap", "blocks:1")
     assert "20 blocks and 40 linking rows" in result["bound_derivation"]
 

@@ -4,8 +4,8 @@ from click.testing import CliRunner
 
 import mipverify
 from instances.catalog import generate
-from instances.writer import write_mps
 from mipagent.cli.inspect import command
+from mipagent.mps_writer import write_mps
 
 
 def test_json_holds_sizes_families_and_groupings(tmp_path):

@@ -73,6 +73,18 @@ rules:
     factors: {continuous_share > 0.5: 0.4, fractional_share > 0.05: 0.3, nonzeros > 2e6: 0.3}
 
   - <<: *tree
+    name: gurobi-tree
+    observation: Gurobi is installed, with a licence that covers this model
+    action: keep a Gurobi branch-and-cut tree alive and hand it every incumbent
+    parameters:
+      engine: {solver: gurobi, options: {}}
+    when: [gurobi]
+    prior: 4
+    reserve: 0.3
+    bound_prior: 16
+    factors: {doubt: 10}
+
+  - <<: *tree
     name: second-opinion
     observation: one search has ended with a verdict that is not yet confirmed
     action: search again with SCIP, without presolve and with tight tolerances

@@ -43,12 +43,14 @@ choices:
       prior: 0.6
       factors: *discrete
       value: {solver: cpsat, options: {<<: *cpsat, linearization_level: 2, cut_level: 0}}
+    - {name: gurobi, value: &gurobi {solver: gurobi, options: {MIPGap: 1.0e-6}}, prior: 2, when: [gurobi]}
   # Without a solution to start from, the full solvers' own heuristics matter more than speed.
   cold_engine:
     - {name: scip, value: *scip, prior: 1.3}
     - {name: highs, value: *highs}
     - {name: cpsat, value: *cpsat_engine, factors: *discrete}
     - {name: quick, value: *quick, effort: 0.3, prior: 0.35, when: [branching, not conditions]}
+    - {name: gurobi, value: *gurobi, prior: 2, when: [gurobi]}
   fixing:
     - {name: integer, value: integer}
     - {name: used, value: used, prior: 0.6}
