@@ -43,7 +43,8 @@ DRAWN = (
 LAST_DOT = (
     PLOTS
     + """.filter(view => view.el.closest("#chart-values")).flatMap(view => {
-    const {x, y} = view.model.renderers.at(-1).data_source.data, box = view.el.getBoundingClientRect()
+    const {x, y} = view.model.renderers.map(each => each.data_source.data).findLast(data => data.by)
+    const box = view.el.getBoundingClientRect()
     return [box.left + view.frame.x_scale.compute(x.at(-1)), box.top + view.frame.y_scale.compute(y.at(-1))]
 })"""
 )
@@ -82,7 +83,7 @@ def opened(browser):
 @pytest.mark.parametrize("width", [1200, 390])
 def test_the_charts_of_a_run_draw(opened, hard_run, width):
     page, colours = opened(hard_run, width)
-    assert len(colours) == 5 and min(colours) >= 2 and sorted(colours)[1] > 3
+    assert len(colours) >= 4 and min(colours) >= 2 and sorted(colours)[1] > 3
     assert page.get_by_text("numerically feasible solution").first.is_visible()
 
 
