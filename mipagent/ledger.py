@@ -89,23 +89,27 @@ def read_events(path: Path) -> list[Event]:
 
 def parse_events(text: bytes) -> list[Event]:
     """Raises ValueError, with the number of the first line that is no event."""
-    lines = text[: max(text.rfind(b"\n"), 0)]
-    # One array parses twice as fast as its lines, and the collector would only scan it again and again.
+    from pydantic_core import from_json
+
+    lines = text.split(b"\n")[:-1]
+    # The collector would only scan the growing list again and again.
     collecting = gc.isenabled()
     gc.disable()
     try:
-        if (events := _as_events(lines.replace(b"\n", b","))) is not None:
+        events: list[Event] = from_json(b"[%b]" % b",".join(lines))
+        if all(event["event"] for event in events):
             return events
+    except (ValueError, KeyError, TypeError):
+        pass
     finally:
         if collecting:
             gc.enable()
-    damaged = next(number for number, line in enumerate(lines.split(b"\n"), 1) if not _as_events(line))
-    raise ValueError(f"line {damaged} is damaged")
+    # The fast parser cannot name the line, and it refuses lone surrogates, which a file name may hold.
+    return [_parse_line(line, number) for number, line in enumerate(lines, 1)]
 
 
-def _as_events(items: bytes) -> list[Event] | None:
-    try:
-        events: list[Event] = json.loads(b"[%b]" % items)
-        return events if all(event["event"] for event in events) else None
-    except (ValueError, KeyError, TypeError, RecursionError):
-        return None
+def _parse_line(line: bytes, number: int) -> Event:
+    with contextlib.suppress(ValueError, RecursionError):
+        if isinstance(event := json.loads(line), dict) and "event" in event:
+            return event
+    raise ValueError(f"line {number} is damaged")

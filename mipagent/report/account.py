@@ -1,5 +1,6 @@
 """A run folder, read once for telling: whether it has ended, was killed, or is still going."""
 
+import gc
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +53,8 @@ def read_account(folder: Path, name: Path | None = None) -> Account:
     # Asked first, so that a run that ends meanwhile does not look killed.
     live = (folder / LEDGER).is_file() and is_live(folder / LEDGER)
     events = run_events(folder)
+    # The events stay until the command ends, so the collector need not scan them.
+    gc.freeze()
     result, by_kind = Result.of(events), dict[str, list[Event]]()
     for event in events:
         by_kind.setdefault(event["event"], []).append(event)

@@ -99,3 +99,8 @@ def test_follow_prints_news_until_the_writer_lets_go(old_run):
 def test_no_color_turns_the_styles_off(old_run, no_color):
     text = log(old_run, color=True, env={**os.environ, "NO_COLOR": no_color}).output
     assert ("\x1b[" in text) == (not no_color)
+
+
+def test_text_that_is_no_valid_unicode_does_not_make_a_ledger_unreadable(old_run, add_events):
+    add_events(old_run, {"event": "note", "text": "caf\udce9 au lait"})
+    assert "caf  au lait" in log(old_run).output
