@@ -26,7 +26,7 @@ class Score:
     solutions: int
     false_bounds: int
     rejected_vectors: int
-    dual_integral: float = NO_BOUND
+    dual_integral: float
 
 
 def gap(value: float, reference: float) -> float:
@@ -58,7 +58,7 @@ def reference_value(trajectories: Collection[Trajectory], listed: float | None =
 def score(trajectory: Trajectory, reference: float | None) -> Score:
     """Score one job against z*. Without a z*, nobody has a solution and no bound can be judged."""
     if reference is None:
-        return Score(NO_SOLUTION, NO_SOLUTION, NO_BOUND, 0, 0, trajectory.rejected)
+        return Score(NO_SOLUTION, NO_SOLUTION, NO_BOUND, 0, 0, trajectory.rejected, NO_BOUND)
     valid = [
         bound
         for bound in trajectory.bounds

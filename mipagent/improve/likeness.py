@@ -11,7 +11,7 @@ from mipverify.model import Floats, Ints, Model
 Labels = NDArray[np.uint64]
 
 DEPTHS = 3
-# Of each kind of number, this count, or this share of those that are not 1, may differ in a barely changed model.
+# Of each kind of number, leaving out the ones, this share or count may differ in a barely changed model.
 CHANGED_SHARE, CHANGED_COUNT = 0.05, 2
 LEAST_OVERLAP, LEAST_RARE = 0.75, 8
 MOST_NOISE, ORDER_STATISTICS = 0.02, 4096
@@ -54,9 +54,13 @@ def same_model(one: Fingerprint, other: Fingerprint) -> bool:
     if not _barely(abs(one.size - other.size), one.size, slack=10):
         return False
     kinds = list(zip(one.numbers, other.numbers, strict=True))
-    if all(_barely(max(len(a), len(b)) - _common(a, b), int((np.abs(a) != 1).sum())) for a, b in kinds):
+    if all(_mostly_equal(a[np.abs(a) != 1], b[np.abs(b) != 1]) for a, b in kinds):
         return _same_wiring(one, other)
     return one.size == other.size and all(_within_noise(a, b) for a, b in kinds)
+
+
+def _mostly_equal(a: Floats, b: Floats) -> bool:
+    return _barely(max(len(a), len(b)) - _common(a, b), len(a))
 
 
 def _same_wiring(one: Fingerprint, other: Fingerprint) -> bool:

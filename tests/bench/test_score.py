@@ -17,7 +17,7 @@ def test_gap(value: float, reference: float, expected: float) -> None:
 
 def test_primal_integral_averages_the_gap_over_the_budget() -> None:
     trajectory = Trajectory(False, 10, (Incumbent(1, 200), Incumbent(5, 100)), (Bound(2, 80),))
-    assert score(trajectory, 100) == Score((2 * 1 + 0.5 * 4) / 10, 0, 0.2, 1, 0, 0)
+    assert score(trajectory, 100) == Score((2 * 1 + 0.5 * 4) / 10, 0, 0.2, 1, 0, 0, pytest.approx(0.36))
 
 
 @pytest.mark.parametrize("reference", [100, None])

@@ -33,7 +33,7 @@ def test_the_command_improves_a_store_of_format_1(models, tmp_path):
     (store / "v0" / "improve" / "policy.yaml").write_text(
         "{parent_runs: 1, survey_runs: 1, screen_runs: 1, least_gain: 0.01}"
     )
-    options = {"dev": models / "dev", "val": models / "val" / "val-model-10.mps", "skills": store, "run-budget": 1}
+    options = {"dev": models / "dev", "val": models / "val" / "val-model-10.mps", "skills": store, "run-budget": 20}
     command = [
         sys.executable,
         "-m",
