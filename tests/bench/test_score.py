@@ -22,7 +22,7 @@ def test_primal_integral_averages_the_gap_over_the_budget() -> None:
 
 @pytest.mark.parametrize("reference", [100, None])
 def test_an_empty_trajectory_gets_the_worst_gaps(reference: float | None) -> None:
-    assert score(Trajectory(False, 10), reference) == Score(2, 2, 1, 0, 0, 0)
+    assert score(Trajectory(False, 10), reference) == Score(2, 2, 1, 0, 0, 0, 1)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -57,5 +57,5 @@ def test_weaker_evidence_moves_the_reference_only_when_it_must() -> None:
 
 
 def test_means_are_geometric_and_shifted_and_counts_add_up() -> None:
-    total = combine([Score(0, 0, 0.5, 1, 1, 0), Score(0.099, 0, 0.5, 1, 0, 3)])
-    assert vars(total) == pytest.approx(vars(Score(0.009, 0, 0.5, 2, 1, 3)))
+    total = combine([Score(0, 0, 0.5, 1, 1, 0, 0.099), Score(0.099, 0, 0.5, 1, 0, 3, 0)])
+    assert vars(total) == pytest.approx(vars(Score(0.009, 0, 0.5, 2, 1, 3, 0.009)))
