@@ -16,6 +16,7 @@ from mipagent.dual.blocks import Parts
 from mipagent.dual.master import Master
 from mipagent.dual.pricing import Priced, Pricer
 from mipagent.problem.problem import Problem
+from mipagent.problem.reformulate import magnify_faint_rows
 from mipagent.solvers.highs import Simplex
 from mipverify.model import Floats
 
@@ -115,7 +116,7 @@ class Lagrangian:
         estimate = bound = _worth_outside_blocks(master, prices)
         for number, (block, each) in enumerate(zip(blocks, priced, strict=True)):
             estimate += len(block.places) * each.value
-            bound += len(block.places) * min(each.bound, each.value)
+            bound += len(block.places) * each.safe_bound
             for x in each.points:
                 self._master.add(number, x)
         if prove:
@@ -134,15 +135,14 @@ def _worth_outside_blocks(master: Problem, prices: Floats) -> float:
 def with_block_cuts(problem: Problem, parts: Parts, evaluation: Evaluation) -> Problem:
     """With a row for each block: its reduced cost is at least its bound. The LP then has the Lagrangian bound."""
     cuts = [
-        (place[cost != 0], cost[cost != 0], min(priced.bound, priced.value))
+        (place[cost != 0], cost[cost != 0], priced.safe_bound)
         for block, cost, priced in zip(parts.blocks, evaluation.costs, evaluation.priced, strict=True)
         for place in block.places
     ]
     places, costs, bounds = zip(*cuts, strict=True)
     rows = problem.num_rows + np.repeat(np.arange(len(cuts)), [len(place) for place in places])
-    sides = np.array(bounds) - 1e-6 * (1 + np.abs(bounds))
     entries = rows, np.concatenate(places), np.concatenate(costs)
-    return problem.extended(entries, row_lower=sides, row_upper=np.full(len(cuts), np.inf))
+    return magnify_faint_rows(problem.extended(entries, row_lower=bounds, row_upper=np.full(len(cuts), np.inf)))
 
 
 def joined_point(problem: Problem, parts: Parts, evaluation: Evaluation) -> Floats:

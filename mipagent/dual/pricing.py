@@ -14,6 +14,9 @@ from mipagent.problem.reduction import restrict
 from mipagent.solvers.interface import Answer, Listener, Request
 from mipverify.model import Floats
 
+# Seconds. A limit doubles up to this only if the solver fails at once, again and again.
+LONGEST = 1e7
+
 
 class Unpriceable(Exception):
     """A block has no point at all, or no best one."""
@@ -27,6 +30,12 @@ class Priced:
     value: float
     bound: float
     finished: bool
+
+    @property
+    def safe_bound(self) -> float:
+        """Less the solver's tolerance, which many identical blocks would multiply."""
+        bound = min(self.bound, self.value)
+        return bound - 1e-6 - 1e-8 * abs(bound)
 
 
 class Pricer:
@@ -59,8 +68,10 @@ class Pricer:
             answer = solvers.solve("highs", Request(rest, self._seconds, options=self._options), Listener(found.append))
             if answer.status in ("infeasible", "unbounded"):
                 raise Unpriceable(f"a block is {answer.status}")
-            if answer.status == "stopped" and (prove or not found):
+            if not found or (prove and answer.status == "stopped"):
                 self._seconds *= 2
+            if self._seconds > LONGEST:
+                raise Unpriceable("HiGHS fails on a block")
         points = [space.lift(rest.snap(y)) for y in found]
         priced = Priced(points, min(float(cost @ x) for x in points), answer.bound, answer.status == "optimal")
         if priced.finished and priced.bound > -math.inf:

@@ -10,17 +10,18 @@ from mipverify.model import Floats, Model
 
 # No share in the profile of a family's member is further than this from the family's median.
 ALIKE = 0.12
-COUNT_MARGIN, SHARE_MARGIN = 2.0, 0.03
+COUNT_MARGIN = 2.0
+# Whether an integer column is binary can depend on the data.
+SHARE_MARGINS = {"continuous_share": 0.03, "general_share": 0.3}
 
 
 def profile(model: Model) -> Floats:
     """Shares of the kinds of columns and rows, which change little with a model's size and data."""
-    binary = model.integer & (model.lower >= 0) & (model.upper <= 1)
     lengths = np.bincount(model.rows, minlength=model.num_rows)
     weighted = np.bincount(model.rows, np.abs(model.values) != 1, model.num_rows) > 0
     mixed = np.bincount(model.rows, np.repeat(~model.integer, np.diff(model.starts)), model.num_rows) > 0
     equal, homogeneous = model.row_lower == model.row_upper, (model.row_lower == 0) | (model.row_upper == 0)
-    kinds = (binary, ~model.integer, model.cost != 0, equal, homogeneous, lengths <= 2, weighted, mixed)
+    kinds = (~model.integer, model.cost != 0, equal, homogeneous, lengths <= 2, weighted, mixed)
     shares = [kind.sum() / max(len(kind), 1) for kind in kinds]
     return np.array([*shares, model.num_rows / max(model.num_rows + model.num_columns, 1)])
 
@@ -36,13 +37,13 @@ def scope_of(members: Sequence[Facts]) -> str:
         counts = [getattr(facts, name) for facts in members]
         clauses += [f"{name} > {_round(min(counts) / COUNT_MARGIN)}"] * (min(counts) > 0)
         clauses += [f"{name} < {_round(max(counts) * COUNT_MARGIN + 2)}"]
-    for name in ("continuous_share", "general_share"):
-        clauses += _around(name, [getattr(facts, name) for facts in members])
+    for name, margin in SHARE_MARGINS.items():
+        clauses += _around(name, [getattr(facts, name) for facts in members], margin)
     return " and ".join(clauses)
 
 
-def _around(name: str, shares: Sequence[float]) -> Iterator[str]:
-    low, high = min(shares) - SHARE_MARGIN, max(shares) + SHARE_MARGIN
+def _around(name: str, shares: Sequence[float], margin: float) -> Iterator[str]:
+    low, high = min(shares) - margin, max(shares) + margin
     if max(shares) == 0:
         yield f"not {name}"
         return

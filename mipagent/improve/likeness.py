@@ -12,7 +12,7 @@ Labels = NDArray[np.uint64]
 
 DEPTHS = 3
 # Of each kind of number, leaving out the ones, this share or count may differ in a barely changed model.
-CHANGED_SHARE, CHANGED_COUNT = 0.05, 2
+CHANGED_SHARE, CHANGED_COUNT = 0.08, 2
 LEAST_OVERLAP, LEAST_RARE = 0.75, 8
 MOST_NOISE, ORDER_STATISTICS = 0.02, 4096
 
@@ -65,6 +65,11 @@ def _mostly_equal(a: Floats, b: Floats) -> bool:
 
 def _same_wiring(one: Fingerprint, other: Fingerprint) -> bool:
     """Independent models share their common labels, so only the labels that occur once are evidence."""
+    # In a symmetric model no label occurs once. Many different coefficients, grouped alike, are evidence too.
+    if len(np.unique(np.abs(one.numbers[-1]))) > LEAST_RARE:
+        columns = one.labels[0], other.labels[0]
+        if _common(*columns) >= (1 - CHANGED_SHARE) * len(columns[0]):
+            return True
     for mine, theirs in zip(one.labels, other.labels, strict=True):
         a, b = _rare(mine), _rare(theirs)
         if len(a) >= LEAST_RARE and _common(a, b) >= LEAST_OVERLAP * max(len(a), len(b)):

@@ -17,7 +17,7 @@ from mipagent.improve.memory import Attempt
 from mipagent.improve.policy import GUIDE
 from mipagent.improve.scope import rounded
 from mipagent.improve.situation import Item, Situation
-from mipagent.llm.answer import _json_object
+from mipagent.llm.answer import json_object
 from mipagent.llm.connection import replay_path
 from mipagent.llm.conversation import KEPT_OF_REJECTED
 from mipagent.llm.meter import Meter
@@ -107,7 +107,7 @@ class LlmProposer:
 def read_idea(reply: Reply, situation: Situation, proposer: str) -> Idea:
     """Raises ValueError with what the LLM should mend."""
     try:
-        found = _json_object(reply.text)
+        found = json_object(reply.text)
     except ValueError:
         raise ValueError('the reply holds no whole JSON object whose first key is "hypothesis"') from None
     answer = validate(Answer, {"edits": [], "promote": None, **found})

@@ -57,7 +57,7 @@ def read_answer(reply: Reply, model: ModelView, code_allowed: bool, side: Side =
     if reply.cut_off:
         raise ValueError("the reply was cut off at the limit on tokens")
     answer: Answer | BoundAnswer = validate(
-        ANSWERS[side], {"questions": [], "hypothesis": None, **_json_object(reply.text)}
+        ANSWERS[side], {"questions": [], "hypothesis": None, **json_object(reply.text)}
     )
     if answer.hypothesis is None:
         if not answer.questions:
@@ -84,7 +84,7 @@ def _check_names(proposal: BoundProposal, model: ModelView) -> None:
             raise ValueError(f"{split.column[:40]!r} is not the name of one integer column")
 
 
-def _json_object(text: str) -> dict[str, Any]:
+def json_object(text: str) -> dict[str, Any]:
     """Without structured output, the object may stand among thoughts, prose and code fences."""
     text = re.sub(r"\A\s*<think>.*?</think>", "", text, flags=re.DOTALL)
     start = re.search(r'\{\s*"(?:questions|hypothesis)"', text)

@@ -16,7 +16,9 @@ from mipagent.operators.context import BoundSink, Context, Report
 from mipagent.operators.lns import Engine
 from mipagent.operators.tree import search_whole
 from mipagent.problem.problem import Problem
-from mipagent.solvers.highs import Simplex
+from mipagent.problem.reformulate import magnify_faint_rows
+from mipagent.solvers import highs
+from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.interface import Listener, Request
 from mipverify.model import Floats
 
@@ -42,7 +44,7 @@ def refute(context: Context, engine: Engine, first_step: float, growth: float) -
     sink = BoundSink(context, "a search for solutions below a target, with bounds tightened against it", target)
     # HiGHS makes little use of a cutoff until it has a solution below it, so the target is also a row.
     below = tightened(context, target).with_row(problem.cost, -np.inf, target - problem.offset)
-    return search_whole(context, engine, below, sink)
+    return search_whole(context, engine, magnify_faint_rows(below), sink)
 
 
 def grid_tree(context: Context, engine: Engine, points: Sequence[float]) -> Report:
@@ -60,6 +62,22 @@ def grid_tree(context: Context, engine: Engine, points: Sequence[float]) -> Repo
         if answer.exact or answer.status != "optimal":
             break
     return Report(exhausted=answer.status != "stopped")
+
+
+def first_order_bound(context: Context, presolve: Mapping[str, Any], iterations: int, patience: int) -> Report:
+    """Approximate duals give a bound at any stage, once every column has a finite range.
+
+    It ends after `patience` rounds of `iterations` in a row without gain.
+    """
+    problem = tighten(highs.presolve(context.problem, presolve).problem, math.inf)
+    solver, sink = FirstOrder(problem, iterations, 0), BoundSink(context, "first-order duals of the presolved LP")
+    best, idle = -math.inf, 0
+    while idle < patience and (point := solver.solve(problem.lower, problem.upper, problem.cost)):
+        bound = point.duals()[1]
+        best, idle = max(best, bound), 0 if bound - 1e-5 * abs(bound) > best else idle + 1
+        sink.send(bound)
+        solver.rewind()
+    return Report(exhausted=True)
 
 
 def relaxed_tree(context: Context, engine: Engine, drop: str | None = None, continuous: str | None = None) -> Report:
@@ -93,7 +111,12 @@ def search_relaxation(
 
     while True:
         sink.derivation, sink.cutoff = f"{about} {relaxation.describe()}", min(sink.cutoff, context.cutoff())
-        request = Request(relaxation.apply(problem), seed=context.seed(), options=engine["options"], cutoff=sink.cutoff)
+        request = Request(
+            magnify_faint_rows(relaxation.apply(problem)),
+            seed=context.seed(),
+            options=engine["options"],
+            cutoff=sink.cutoff,
+        )
         answer = solvers.solve(engine["solver"], request, Listener(note, sink.stream))
         sink.send(answer.bound)
         tighter = relaxation.restored(problem, points) if points and answer.status == "optimal" else None
@@ -104,7 +127,7 @@ def search_relaxation(
 
 
 def choose_cases(context: Context, depth: int, candidates: int, simplex_seconds: float) -> Report:
-    splits = key_splits(context.problem, Simplex(context.problem, simplex_seconds), depth, candidates)
+    splits = key_splits(context.problem, highs.Simplex(context.problem, simplex_seconds), depth, candidates)
     if splits:
         context.link.send("cases", splits=splits)
     return Report(exhausted=True, note=f"splits on the columns {[column for column, _ in splits]}")

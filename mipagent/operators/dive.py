@@ -43,9 +43,9 @@ def _root(context: Context, place: Workspace, lp: Mapping[str, Any]) -> tuple[Lp
 
 
 def relaxation_bound(context: Context, lp: Mapping[str, Any], presolve: Presolve = None) -> Report:
-    """Only the LP. Each trial takes a first-order solver further."""
-    solver, x = _root(context, workspace(context, presolve), lp)
-    return Report(exhausted=solver.exact or x is None)
+    """Only the LP."""
+    _root(context, workspace(context, presolve), lp)
+    return Report(exhausted=True)
 
 
 def _owed_to_propagation(problem: Problem, lower: Floats, upper: Floats, reduced_cost: Floats) -> float:

@@ -86,7 +86,10 @@ def search_neighborhood(
     around = Around(context, problem, x, size, grouping)
     sub = subproblem(around, workspace(context), NEIGHBORHOODS[neighborhood](around), fixing)
     scope = sub.scope
-    searched = context.memory.setdefault(search_neighborhood, set())
+    if search_neighborhood not in context.memory:
+        before_resuming = context.link.board().get("searched", {}).get("scopes", ())
+        context.memory[search_neighborhood] = set(map(tuple, before_resuming))
+    searched = context.memory[search_neighborhood]
     # An inexact engine may miss what another finds, so each engine searches a scope for itself.
     key = scope, engine["solver"]
     if key in searched and not sideways:

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable
 
 from mipagent.operators.anneal import anneal
-from mipagent.operators.bounding import case_tree, choose_cases, grid_tree, refute, relaxed_tree
+from mipagent.operators.bounding import case_tree, choose_cases, first_order_bound, grid_tree, refute, relaxed_tree
 from mipagent.operators.chores import compile_kernels, find_structure
 from mipagent.operators.construct import construct
 from mipagent.operators.context import Report
@@ -33,6 +33,7 @@ _ALL: tuple[Callable[..., Report], ...] = (
     economise,
     find_blocks,
     find_structure,
+    first_order_bound,
     grid_tree,
     local_search,
     pump,

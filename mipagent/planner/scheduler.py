@@ -96,6 +96,9 @@ class Scheduler:
         return min(max(0.03 * self._facts.elapsed, tuning.shortest_slice), tuning.longest_slice)
 
     def applies(self, item: Weighted) -> bool:
+        """All of its conditions hold, and none of those with a factor of zero."""
+        if any(not factor and parse_condition(condition)(self._facts) for condition, factor in item.factors.items()):
+            return False
         return all(parse_condition(condition)(self._facts) for condition in item.when)
 
     def is_wanted(self, arm: Arm) -> bool:
@@ -162,7 +165,9 @@ class Scheduler:
         return Plan(arm, parameters, options, seconds or None, self._random.getrandbits(32))
 
     def _pick(self, choice: str, seconds: float, noise: float) -> Option:
-        options = {option.name: option for option in self._skill.choices[choice] if self.applies(option)}
+        offered = self._skill.choices[choice]
+        usable = [option for option in offered if self.applies(option)]
+        options = {option.name: option for option in usable or (option for option in offered if not option.when)}
         bandit = self._choices[choice]
         shares = bandit.shares({name: self._prior(option) for name, option in options.items()})
         # Noise keeps the choices from turning in step, which would leave some combinations untried.

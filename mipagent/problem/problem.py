@@ -83,6 +83,11 @@ class Problem:
         return 0.0
 
     @cached_property
+    def fixed_cost(self) -> float:
+        """The constant, with what the fixed columns cost."""
+        return self.objective(np.where(self.lower == self.upper, self.lower, 0.0))
+
+    @cached_property
     def _cost_tolerance(self) -> float:
         """What one column can gain within the feasibility tolerance."""
         return 1e-6 * min(1.0, float(np.abs(self.cost).max(initial=0.0)) or 1.0)
@@ -91,7 +96,7 @@ class Problem:
         """A solution improves on `objective`, by more than tolerances explain, only below this value."""
         if objective == np.inf:
             return np.inf
-        noise = max(self._cost_tolerance, 1e-9 * abs(objective - self.offset))
+        noise = max(self._cost_tolerance, 1e-9 * abs(objective - self.fixed_cost))
         return objective - (self.objective_step / 2 or noise)
 
     def objective(self, x: Floats) -> float:

@@ -62,7 +62,7 @@ def reformulate(model: Model) -> Reduction:
     if model.indicators or model.sos or model.semi.any():
         problem = _linearise(_add_conditions(problem, model))
     return Reduction(
-        _magnify_faint_rows(problem),
+        magnify_faint_rows(problem),
         lambda x: x[: model.num_columns],
         lambda x: np.concatenate([x, _switch_values(model, x)]),
         keeps_bounds=True,
@@ -156,7 +156,7 @@ def _linearise(problem: Problem) -> Problem:
     return replace(problem, conditions=conditions[np.isfinite(conditions["lower"]) | np.isfinite(conditions["upper"])])
 
 
-def _magnify_faint_rows(problem: Problem) -> Problem:
+def magnify_faint_rows(problem: Problem) -> Problem:
     """Scale up the rows with a coefficient that matters but that solvers would drop as zero."""
     size = np.abs(problem.values)
     if size.min(initial=1.0) > 1e-8:

@@ -32,8 +32,9 @@ class _Standing:
 class Desk:
     def __init__(self, folder: Path, skill: Skill, rules: Rules, scheduler: Scheduler, ledger: Ledger) -> None:
         self._skill, self._rules, self._scheduler, self._ledger = skill, rules, scheduler, ledger
-        self._names = {arm.name for arm in scheduler.arms}
-        self._open: dict[str, _Standing] = {}
+        self._names = {name for arm in scheduler.arms for name in (arm.name, arm.hypothesis.team)}
+        resumed = (arm for arm in scheduler.arms if arm.hypothesis.operator == "proposed" and not arm.retired)
+        self._open = {arm.name: _Standing(arm, worked=bool(arm.finished)) for arm in resumed}
         self.folder, self.shelf = folder, folder.resolve() / "scratch"
         self.confined = confine.available()
 

@@ -2,8 +2,6 @@
 
 import math
 
-import numpy as np
-
 from mipagent.problem.problem import Problem
 
 COLUMN_BOUNDS, EXACT = "column bounds", "exact"
@@ -23,7 +21,7 @@ class Bounds:
         self._crossed = (problem.lower > problem.upper + 2e-6).any() or (
             problem.row_lower > problem.row_upper + 2e-6
         ).any()
-        self._fixed_cost = problem.objective(np.where(problem.lower == problem.upper, problem.lower, 0.0))
+        self._fixed_cost = problem.fixed_cost
         self.report(COLUMN_BOUNDS, problem.objective(problem.cheapest_point()), "each column at its cheaper end")
 
     @property
@@ -44,7 +42,8 @@ class Bounds:
             return False
         if step := self._problem.objective_step:
             steps = (bound - self._fixed_cost) / step
-            rounded = self._fixed_cost + step * math.ceil(steps - 1e-4 - 1e-7 * abs(steps))
+            noise = 1e-4 + 1e-7 * abs(steps) + 8 * math.ulp(max(abs(bound), abs(self._fixed_cost))) / step
+            rounded = self._fixed_cost + step * math.ceil(steps - noise)
             if rounded > bound:
                 bound, derivation = rounded, f"{derivation}, rounded to the lattice of objective values"
         raised = bound > self.best

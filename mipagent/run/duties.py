@@ -20,8 +20,8 @@ from mipagent.workers.message import Message
 
 CERTIFICATE = "certificate.json"
 CERTIFY, EXPLAIN = "certify", "explain-conflict"
-# Seconds: for the last messages to arrive, and the least that an explanation gets if the budget allows.
-MARGIN, LEAST_EXPLAINING = 0.15, 10.0
+# Seconds: for the last messages to arrive, and for explaining an infeasibility that was quickly found.
+MARGIN, AMPLE = 0.15, 30.0
 
 
 class Duties:
@@ -74,7 +74,7 @@ class Duties:
     def settle(self, status: str) -> None:
         """From now on, only duties run."""
         if status == "infeasible" and EXPLAIN not in self.arms and self._seconds_left() > 0:
-            seconds = min(self._seconds_left(), max(self._clock(), LEAST_EXPLAINING))
+            seconds = min(self._seconds_left(), max(self._clock(), min(self._job.options.budget / 10, AMPLE)))
             action = "shrink the rows to a conflict, and find the point that violates them least"
             self._add(EXPLAIN, "the model is infeasible", action, operator="explain_conflict", seconds=seconds)
         if status == "unbounded" and self.arms.pop(CERTIFY, None):

@@ -107,7 +107,8 @@ class Knowledge:
         """A generous estimate of what the saved solution gains from violations within the tolerance."""
         problem, x = self._problem, self._saved
         violation = max(problem.violation(x), float(np.abs(x - problem.snap(x)).max(initial=0.0)))
-        return 100 * violation * float(np.abs(problem.cost).sum())
+        most = 1e-4 * max(abs(self.incumbent.objective - problem.fixed_cost), 1.0)
+        return min(100 * violation * float(np.abs(problem.cost).sum()), most, problem.objective_step / 2 or most)
 
     def settle(self, final: bool = False) -> None:
         """Save the incumbent and log the bound, if they are due."""

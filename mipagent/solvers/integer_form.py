@@ -53,7 +53,7 @@ def outer_form(problem: Problem, points: float) -> IntegerForm:
     lower, upper = np.floor(problem.lower / grid + 1e-9), np.ceil(problem.upper / grid - 1e-9)
     moves = problem.values * (grid * continuous)[problem.columns]
     most = np.maximum(problem.row_sums(np.maximum(moves, 0)), problem.row_sums(np.maximum(-moves, 0)))
-    slack = np.where(most > 0, most * (1 - 1e-6), 1e-7)
+    slack = np.where(most > 0, most - np.minimum(1e-6 * most, 1e-7), 1e-7)
     form, cost_error = _form(problem, grid, lower, upper, np.maximum(np.abs(lower), np.abs(upper)), slack)
     return replace(form, problem=replace(form.problem, offset=problem.offset - cost_error), outer=True)
 

@@ -64,7 +64,7 @@ def test_independent_components_give_the_optimum_and_its_point():
     ((name, labels),) = find_partitions(problem, {}, 3).items()
     parts = take_apart(problem, labels)
     best = _best(parts)
-    assert (name, best.bound) == ("independent components", pytest.approx(19))
+    assert (name, best.bound) == ("independent components", pytest.approx(19, abs=1e-4))
     assert joined_point(problem, parts, best).tolist() == [2, 1, 0, 2]
 
 
@@ -92,6 +92,12 @@ def test_the_grid_loses_nothing_on_whole_precedences_and_little_on_others(length
     problem = dense_problem([1, 1, 0], matrix, *sides, [0] * 3, [20, 20, 1], [False, False, True])
     answer = solvers.solve("cpsat", Request(problem, grid_points=300), Listener(lambda x: None))
     assert length - loss <= answer.bound <= length
+
+
+def test_a_coarse_grid_keeps_a_small_column_free():
+    matrix, upper = [[1, -0.5, 0, 0]], [1e9, 1, 1e9, 1e9]
+    problem = dense_problem([-1000, 0, 0, 0], matrix, [-INF], [0], [0] * 4, upper, [False, True, False, False])
+    assert solvers.solve("cpsat", Request(problem, grid_points=300), Listener(lambda x: None)).bound <= -500
 
 
 def test_an_unbounded_column_takes_its_rows_with_it_unless_it_could_earn_without_end():

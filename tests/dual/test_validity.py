@@ -85,9 +85,10 @@ def _blocks(context):
 
 COMPLETE = {"highs-bound": _rule("highs-bound"), "scip-bound": _rule("scip-bound"), "cut": _cut, "cases": _cases}
 PARTIAL = {
-    **{name: _rule(name) for name in ("interior-point", "first-order")},
-    **{name: _rule(name, points=[30]) for name in ("cpsat-learning", "cpsat-core", "cpsat-lp")},
-    "coarse grid": _rule("cpsat-learning", points=[2]),
+    "interior-point": _rule("interior-point"),
+    "first-order": _rule("first-order", iterations=50, patience=2),
+    **{name: _rule(name, points=[30]) for name in ("cpsat-core", "cpsat-lp")},
+    "coarse grid": _rule("cpsat-lp", points=[2]),
     "refute": _rule("refute", first_step=0.5),
     "relaxation": _relaxed,
     "blocks": _blocks,

@@ -15,7 +15,6 @@ from mipagent.improve.idea import Idea, draft
 from mipagent.ledger import read_events
 from mipagent.planner.loading import PRIMAL
 from mipagent.run import solve
-from mipagent.run.advice import Advice
 from mipagent.run.options import Options
 from mipagent.sandbox import confine
 from mipagent.skillstore.history import read_history, shipped_files
@@ -62,7 +61,6 @@ def test_a_promoted_operator_runs_only_in_its_scope_and_in_the_sandbox(
     edits = {("primal/operators/all-on.py",): OPERATOR, (PRIMAL, "operators", "all-on", "prior"): 100}
     store = hand_made(tmp_path / "store", draft(shipped_files(), Idea("", "", edits), "primal", family, []).seal.files)
     monkeypatch.setattr(confine, "available", lambda: sandbox)
-    monkeypatch.setattr(solve, "_advice", lambda options, skill, display: Advice(options, skill))
 
     def stop_after_a_trial(event, result):
         if event["event"] == "trial" and (event["arm"] == "skill-all-on" or not runs):

@@ -46,3 +46,21 @@ def test_a_small_gap_is_optimal_only_after_a_finished_search():
     assert bounds.status(1e6) is None
     bounds.claim("tree", "highs", "optimal")
     assert (bounds.status(1e6), bounds.status(1e6 + 5)) == ("optimal", None)
+
+
+def test_a_large_constant_does_not_round_a_bound_up_a_step():
+    bounds = Bounds(dense_problem([0.01], [[1]], [0], [999], [0], [999], [True], offset=1e11))
+    bounds.report("tree", 1e11 + 3.38)
+    assert bounds.best < 1e11 + 3.385
+
+
+def test_a_costly_fixed_column_does_not_close_a_gap():
+    bounds = Bounds(dense_problem([1e12, 1], [[0, 1]], [3], [999], [1, 0], [1, 999], [False, False]))
+    bounds.report("tree", 1e12 + 3)
+    assert bounds.status(1e12 + 500) is None
+
+
+def test_a_split_counts_for_its_worst_case_and_only_once_all_have_a_bound():
+    bounds = _bounds()
+    reports = [(0, 9), (1, math.inf), (2, 7), (2, 11)]
+    assert [bounds.worst_case("split", number, 3, bound) for number, bound in reports] == [-math.inf, -math.inf, 7, 9]

@@ -206,21 +206,17 @@ rules:
       lp: {method: simplex, simplex_seconds: 0.0}
       # No probing or enumeration (rules 15 and 16): they take most of the time.
       presolve: &presolve {presolve_rule_off: 98304}
-    when: [nonzeros > 100000, not exact_relaxation, elapsed > 2.5]
-    bound_prior: 4
+    when: [nonzeros > 100000, not exact_relaxation, elapsed > 5]
+    bound_prior: 0.7
     bound_factors: {}
 
   - <<: *lp
     name: first-order
     action: refine approximate duals of the presolved relaxation, which give a bound at any stage
-    parameters:
-      lp: {method: first_order, root_iterations: 500, iterations: 0}
-      presolve: *presolve
-    home: first-order-bound
-    when: [first_order, nonzeros > 100000, not exact_relaxation, elapsed > 5]
-    trials: null
-    patience: 1000
-    bound_prior: 0.4
+    operator: first_order_bound
+    parameters: {presolve: *presolve, iterations: 700, patience: 6}
+    when: [first_order, nonzeros > 100000, not exact_relaxation, elapsed > 2.5]
+    bound_prior: 5
 
   - &chore
     <<: *bound
@@ -259,7 +255,7 @@ rules:
     when: [branching, propagation]
     first: 12
     bound_prior: 0.5
-    bound_factors: {}
+    bound_factors: {nonzeros > 100000 and not exact_relaxation: 0.1}
 
   - <<: *blocks
     name: given-blocks

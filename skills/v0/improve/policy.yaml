@@ -6,7 +6,7 @@ survey_runs: 12  # runs, made once, of a variant in which every rule and option 
 llm_runs: 3  # with --llm: runs in which it writes operators that may be promoted
 gap_floor: 0.05  # a gain counts as its share of the gap plus this, so that the last crumbs count little
 doubt_seconds: 0.5  # every rule and option is credited with this long at the usual rate
-chores: [compile_kernels, find_structure]  # operators that earn nothing themselves
+chores: [compile_kernels, find_structure, find_blocks, choose_cases]  # operators that earn nothing themselves
 
 # Moves
 typical_prior: 0.5  # of a rule that earns at the usual rate
