@@ -87,8 +87,7 @@ class Lagrangian:
                 gain = trial.estimate - center.estimate
                 box *= 1.5 if gain > 0.5 * step * hope else 0.85 if gain < 0 else 1.0
                 center, idle = (trial, 0) if gain > 0 else (center, idle + 1)
-            if center.bound > -math.inf:
-                yield center
+            yield center
         yield self._evaluate(center.prices, prove=True)
 
     def _first_prices(self) -> Floats:

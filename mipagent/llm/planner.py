@@ -1,5 +1,6 @@
 """The coordinator's side of the LLM. Nothing here waits."""
 
+import os
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -12,6 +13,9 @@ from mipagent.proposals.desk import Desk
 from mipagent.proposals.proposal import Proposal, Selection
 from mipagent.sandbox.child import Child
 from mipagent.workers.message import Message
+
+# The consultant's imports take a second of CPU just when the search gains fastest. An LLM takes far longer anyway.
+NICENESS = 6
 
 
 class LlmPlanner:
@@ -49,6 +53,9 @@ class LlmPlanner:
         if self._child is None:
             # A group of its own keeps the terminal's Ctrl-C away.
             self._child = Child("mipagent.llm.consultant", process_group=0)
+            os.setpriority(
+                os.PRIO_PROCESS, self._child.process.pid, min(os.getpriority(os.PRIO_PROCESS, 0) + NICENESS, 19)
+            )
             self._sender.submit(self._child.channel.send, Message("setup", self._setup), True)
         request = Message("request", {"reason": reason, "fault": fault, **vars(state)})
         self._sender.submit(self._child.channel.send, request, True)

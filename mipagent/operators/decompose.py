@@ -49,7 +49,9 @@ def search_blocks(
     sink.derivation = f"{before}the sum of the blocks' own bounds under Lagrangian prices, over {about}"
     try:
         for evaluation in Lagrangian(parts, Settings(**settings)).ascend():
-            if best is not None and evaluation.bound <= best.bound:
+            # No bound, but it tells the race where this arm is heading between two proofs.
+            context.link.send("outlook", estimate=evaluation.estimate)
+            if evaluation.bound <= (best.bound if best else -np.inf):
                 continue
             best = evaluation
             sink.send(best.bound)
@@ -57,7 +59,7 @@ def search_blocks(
                 context.offer(x)
     except Unpriceable as reason:
         return Report(note=str(reason))
-    if best is None or not np.isfinite(best.bound):
+    if best is None:
         return Report(note="no prices gave a bound")
     sink.derivation = f"{before}a tree search with one Lagrangian cut for each of {about}"
     return search_whole(context, engine, with_block_cuts(problem, parts, best), sink, may_claim=False)

@@ -53,14 +53,16 @@ class Race:
         tuning, heading = self._tuning, dict[str, float]()
         for racer in racers:
             heading[racer.team] = min(heading.get(racer.team, math.inf), self._heading_for(racer, elapsed))
-        needed = self.best + 1e-6 * max(abs(self.best), 1.0) if self.best > -math.inf else self.best
-        hopeful = sorted((team for team in heading if heading[team] > needed), key=lambda team: -heading[team])
+        noise = 1e-6 * max(abs(self.best), 1.0) if self.best > -math.inf else 0.0
+        hopeful = sorted((team for team in heading if heading[team] > self.best + noise), key=lambda t: -heading[t])
         weights = {}
         for racer in racers:
             ahead = self._bounds[racer.name][-1:] > [heading[racer.team]]
             if racer.team in hopeful and not ahead:
-                weights[racer.name] = racer.prior * tuning.lead ** (1 / (1 + hopeful.index(racer.team)))
+                weight = tuning.lead ** (1 / (1 + hopeful.index(racer.team)))
             else:
-                weights[racer.name] = racer.prior / (1 + racer.seconds / (tuning.patience * (elapsed + 10)))
+                behind = -math.inf < heading[racer.team] < self.best - noise
+                weight = (tuning.lag if behind else 1.0) / (1 + racer.seconds / (tuning.patience * (elapsed + 10)))
+            weights[racer.name] = racer.prior * weight
         total = sum(weights.values())
         return {name: weight / total for name, weight in weights.items()}

@@ -113,8 +113,9 @@ class RaceTuning(Weighted):
     name: str = "race"
     prior: float = 1e-4
     factors: dict[str, float] = field(default_factory=lambda: {"dual_focus": 1e5})
-    lead: float = 8.0
-    patience: float = 0.1
+    lead: float = 16.0
+    lag: float = 0.4
+    patience: float = 0.5
 
 
 @dataclass(frozen=True)

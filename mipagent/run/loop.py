@@ -89,6 +89,8 @@ class Loop:
                 self._take_solution(trial, message)
             case "bound":
                 self._take_bound(trial, message)
+            case "outlook":
+                self._scheduler.race.record(trial.plan.arm.name, trial.plan.arm.seconds, message["estimate"])
             case "near" | "relaxation" | "prices":
                 knowledge.take_guide(message)
             case "names":

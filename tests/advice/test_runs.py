@@ -178,11 +178,11 @@ def test_only_the_bench_arm_with_the_llm_asks_one(model_path, tmp_path, monkeypa
     commands = []
     monkeypatch.setattr("mipagent.bench.agent.run_confined", lambda arguments, *_: commands.append(arguments))
     monkeypatch.setenv("MIPAGENT_LLM", f"replay:{tmp_path}/{{model}}")
-    (tmp_path / "jobs.lp").mkdir()
+    (tmp_path / "jobs").mkdir()
     done = CliRunner().invoke(bench.command, [str(model_path), "--arms=agent,agent-llm", f"--out={tmp_path / 'out'}"])
     assert done.exit_code == 0
     given = [solve.command.make_context("solve", each[each.index("solve") + 1 :]).params for each in commands]
     assert [(each["llm"], each["cases"]) for each in given] == [
         ((), False),
-        ((f"replay:{tmp_path}/jobs.lp",), False),
+        ((f"replay:{tmp_path}/jobs",), False),
     ]

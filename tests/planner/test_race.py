@@ -29,4 +29,4 @@ def test_a_split_is_judged_by_its_worst_case_which_gets_its_time():
     promising = _shares(seconds, teams, tree=lambda t: 100, hard=lambda t: 90 + 3 * t, easy=lambda t: 500 + t)
     hopeless = _shares(seconds, teams, tree=lambda t: 100, hard=lambda t: 90, easy=lambda t: 500 + t)
     assert promising["hard"] > 5 * promising["easy"]
-    assert hopeless["hard"] == hopeless["easy"] == hopeless["tree"]
+    assert hopeless["hard"] == hopeless["easy"] < hopeless["tree"]
