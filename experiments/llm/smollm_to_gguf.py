@@ -56,8 +56,7 @@ def add_tensors(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
         if count := heads.get(name.split(".")[-2]):
             # llama.cpp rotates neighbouring rows of a head, where the checkpoint pairs its two halves.
             weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
-        stored = weights.astype(np.float16) if weights.ndim == 2 else weights
-        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), stored)
+        writer.add_tensor(names.get_name(name, try_suffixes=(".weight",)), weights)
 
 
 def main(out: str) -> None:

@@ -24,12 +24,13 @@ class Block:
 
 @dataclass(frozen=True)
 class Parts:
-    """`master` has the linking rows and the columns of no block. `whole` is all of it, with `linking` rows."""
+    """`master` has the `linking` rows of the `whole`, and its columns `outside` all blocks."""
 
     blocks: list[Block]
     master: Problem
     whole: Problem
     linking: Indices
+    outside: Indices
 
 
 def take_apart(problem: Problem, labels: Indices) -> Parts:
@@ -51,7 +52,7 @@ def take_apart(problem: Problem, labels: Indices) -> Parts:
         arrays = (*part.arrays().values(), ties.indptr, ties.indices, ties.data)
         blocks.setdefault(tuple(each.tobytes() for each in arrays), Block(part, ties, [])).places.append(origin[own])
     master = replace(_part(whole, matrix, rows[0], columns[0]), offset=problem.offset)
-    return Parts(list(blocks.values()), master, whole, rows[0])
+    return Parts(list(blocks.values()), master, whole, rows[0], columns[0])
 
 
 def _with_copies(problem: Problem, labels: Indices) -> tuple[Problem, Indices, Indices]:

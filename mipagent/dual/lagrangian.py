@@ -37,6 +37,7 @@ class Settings:
     quick_seconds: float
     block_seconds: float
     simplex_seconds: float
+    choice_nodes: int
     options: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -57,7 +58,7 @@ class Evaluation:
 
 class Lagrangian:
     def __init__(self, parts: Parts, settings: Settings) -> None:
-        self._parts, self._settings, self._master = parts, settings, Master(parts)
+        self._parts, self._settings, self.master = parts, settings, Master(parts)
         limits = settings.options, settings.quick_seconds, settings.block_seconds
         self._pricers = [Pricer(block.problem, *limits) for block in parts.blocks]
         self._transposed = [block.links.T for block in parts.blocks]
@@ -69,7 +70,7 @@ class Lagrangian:
         center = self._evaluate(self._first_prices(), prove=False)
         widths, box, idle = self._widths(center), settings.box, 0
         while box < WIDEST_BOX and idle < settings.patience:
-            suggestion = self._master.suggest(center.prices - box * widths, center.prices + box * widths)
+            suggestion = self.master.suggest(center.prices - box * widths, center.prices + box * widths)
             if suggestion is None:
                 break
             hope = suggestion.promise - center.estimate
@@ -117,7 +118,7 @@ class Lagrangian:
             estimate += len(block.places) * each.value
             bound += len(block.places) * each.safe_bound
             for x in each.points:
-                self._master.add(number, x)
+                self.master.add(number, x)
         if prove:
             self._proof_due = began + (time.process_time() - began) / self._settings.proving_share
         return Evaluation(prices, costs, priced, estimate, bound)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mipagent import solvers
 from mipagent.dual.partition import find_partitions
 from mipagent.dual.tightening import tighten
 from mipagent.operators.completion import is_feasible
@@ -13,6 +14,7 @@ from mipagent.operators.context import BoundSink, Context, Report
 from mipagent.operators.lns import Engine
 from mipagent.operators.tree import search_whole
 from mipagent.problem.problem import Problem
+from mipagent.solvers.interface import Listener, Request
 from mipagent.structure.arrays import Indices
 
 
@@ -35,7 +37,7 @@ def decompose(context: Context, engine: Engine, settings: Mapping[str, Any], par
 def search_blocks(
     context: Context, engine: Engine, settings: Mapping[str, Any], problem: Problem, labels: Indices, sink: BoundSink
 ) -> Report:
-    """Raise the Lagrangian bound as far as it goes, and then branch from there."""
+    """Raise the Lagrangian bound as far as it goes, make a solution of the points met on the way, and then branch."""
     from mipagent.dual.blocks import take_apart
     from mipagent.dual.lagrangian import Lagrangian, Settings, joined_point, with_block_cuts
     from mipagent.dual.pricing import Unpriceable
@@ -47,8 +49,9 @@ def search_blocks(
     about = f"{sum(len(block.places) for block in parts.blocks)} blocks and {len(parts.linking)} linking rows"
     before = sink.derivation
     sink.derivation = f"{before}the sum of the blocks' own bounds under Lagrangian prices, over {about}"
+    lagrangian = Lagrangian(parts, tuned := Settings(**settings))
     try:
-        for evaluation in Lagrangian(parts, Settings(**settings)).ascend():
+        for evaluation in lagrangian.ascend():
             # No bound, but it tells the race where this arm is heading between two proofs.
             context.link.send("outlook", estimate=evaluation.estimate)
             if evaluation.bound <= (best.bound if best else -np.inf):
@@ -61,6 +64,9 @@ def search_blocks(
         return Report(note=str(reason))
     if best is None:
         return Report(note="no prices gave a bound")
+    choice = lagrangian.master.as_integer_program(problem.num_columns)
+    request = Request(choice.problem, options={"mip_max_nodes": tuned.choice_nodes})
+    solvers.solve("highs", request, Listener(lambda y: context.offer(choice.lift(y))))
     sink.derivation = f"{before}a tree search with one Lagrangian cut for each of {about}"
     return search_whole(context, engine, with_block_cuts(problem, parts, best), sink, may_claim=False)
 

@@ -51,6 +51,16 @@ def test_identical_blocks_are_priced_once_and_give_the_bound_of_their_convex_hul
     assert _lp_bound(with_block_cuts(problem, parts, best)) == pytest.approx(3, abs=1e-3)
 
 
+def test_the_points_that_pricing_met_make_a_solution():
+    problem = _bins()
+    lagrangian = Lagrangian(take_apart(problem, np.array([0, 1, 2])), SETTINGS)
+    list(lagrangian.ascend())
+    choice, found = lagrangian.master.as_integer_program(12), []
+    solvers.solve("highs", Request(choice.problem), Listener(found.append))
+    x = choice.lift(found[-1])
+    assert (problem.violation(x), problem.objective(x)) == (0, 3)
+
+
 def test_a_column_in_two_blocks_is_priced_in_both():
     # x0 is shared. Alone, the first row asks for x0 = 1 or x1 = 1, and the second for x0 = 1 or x2 = 1.
     problem = dense_problem([3, 2, 2], [[2, 2, 0], [2, 0, 2]], [1, 1], [INF, INF], [0] * 3, [1] * 3, [True] * 3)

@@ -252,6 +252,7 @@ rules:
         quick_seconds: 0.04  # a block that the quick engine cannot finish in this time goes to HiGHS
         block_seconds: 0.5  # HiGHS's first limit for a block; it doubles whenever it is too short
         simplex_seconds: 0.8
+        choice_nodes: 30  # for making a solution of the points that pricing has found
         options: {mip_detect_symmetry: false, mip_allow_restart: false, mip_heuristic_run_feasibility_jump: false, mip_find_analytic_centre: false}
     when: [branching, propagation]
     first: 12
