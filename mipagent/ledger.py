@@ -15,6 +15,8 @@ FORMAT = 1
 LEDGER = "trials.jsonl"
 # The words of a "hypothesis" event.
 STATED = ("observation", "action", "invariants", "released", "completion", "validation", "switch")
+# Bytes. The events of a block this small stay in the processor's cache, and the next block's reuse their memory.
+BLOCK = 1 << 17
 
 Event = dict[str, Any]
 Observer = Callable[[Event], None]
@@ -84,15 +86,27 @@ def drop_torn_line(path: Path) -> None:
 
 def read_events(path: Path) -> list[Event]:
     """The complete events in a ledger. A last line that a crash cut off is left out."""
-    return parse_events(path.read_bytes())
+    return [event for batch in read_batches(path) for event in batch]
 
 
-def parse_events(text: bytes) -> list[Event]:
+def read_batches(path: Path) -> Iterator[list[Event]]:
+    """The same events, a block at a time, which is much faster for a reader that keeps few of them."""
+    first_line = 1
+    with path.open("rb") as file:
+        while text := file.read(BLOCK) + file.readline():
+            yield (events := parse_events(text, first_line))
+            # The rest of a line that is being written would be taken for a line of its own.
+            if not text.endswith(b"\n"):
+                return
+            first_line += len(events)
+
+
+def parse_events(text: bytes, first_line: int = 1) -> list[Event]:
     """Raises ValueError, with the number of the first line that is no event."""
     from pydantic_core import from_json
 
     lines = text.split(b"\n")[:-1]
-    # The collector would only scan the growing list again and again.
+    # The collector would only scan the new events again and again.
     collecting = gc.isenabled()
     gc.disable()
     try:
@@ -105,7 +119,7 @@ def parse_events(text: bytes) -> list[Event]:
         if collecting:
             gc.enable()
     # The fast parser cannot name the line, and it refuses lone surrogates, which a file name may hold.
-    return [_parse_line(line, number) for number, line in enumerate(lines, 1)]
+    return [_parse_line(line, number) for number, line in enumerate(lines, first_line)]
 
 
 def _parse_line(line: bytes, number: int) -> Event:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from mipagent.ledger import FORMAT, LEDGER, STATED, Event, read_events
+from mipagent.ledger import FORMAT, LEDGER, STATED, Event, read_batches
 
 FAULTS = ("error", "timeout", "invalid")
 
@@ -113,16 +113,20 @@ def tell(events: Iterable[Event]) -> list[Chapter]:
 
 
 def run_events(run: Path) -> list[Event]:
+    return [event for batch in run_batches(run) for event in batch]
+
+
+def run_batches(run: Path) -> Iterator[list[Event]]:
     try:
-        events = read_events(run / LEDGER)
+        for batch in read_batches(run / LEDGER):
+            for event in batch:
+                if event["event"] == "start" and event.get("format") != FORMAT:
+                    raise unusable(run, f"its format is {event.get('format')}, and this release reads format {FORMAT}")
+            yield batch
     except OSError:
         raise unusable(run, f"not a run folder: it has no readable {LEDGER}") from None
     except ValueError as error:
         raise unusable(run / LEDGER, str(error)) from None
-    for event in events:
-        if event["event"] == "start" and event.get("format") != FORMAT:
-            raise unusable(run, f"its format is {event.get('format')}, and this release reads format {FORMAT}")
-    return events
 
 
 @contextlib.contextmanager

@@ -53,7 +53,7 @@ def command(
     if (trial is not None) + (exchange is not None) + bool(wanted or following) > 1:
         raise click.UsageError("--trial and --exchange each go alone, with no filter and no --follow")
     with reading(run):
-        account = read_account(run)
+        account = read_account(run, keep=wanted.takes if wanted else lambda event: event["trial"] == trial)
         if following:
             _follow(account, wanted, as_json)
             return
@@ -101,7 +101,7 @@ def _filtered(account: Account, wanted: Filter, everything: bool) -> tuple[dict[
         known = ", ".join(sorted(chapter.arm for chapter in account.chapters)) or "none"
         raise click.ClickException(f"no arm matches {', '.join(wanted.arms)}; this run's are: {known}")
     chapters = [chapter for chapter in chapters if not wanted.outcomes or chapter.outcomes.keys() & wanted.outcomes]
-    trials = list(filter(wanted.takes, account.of("trial")))
+    trials = account.of("trial")
     lines = [line for chapter in chapters for line in (*terminal.told(chapter, account, bool(wanted.arms)), "")]
     lines += terminal.trial_rows(trials, None if everything else TRIALS_LISTED)
     return _record(account, chapters) | {"trials": trials}, lines
@@ -110,9 +110,8 @@ def _filtered(account: Account, wanted: Filter, everything: bool) -> tuple[dict[
 def _trial(account: Account, number: int) -> tuple[dict[str, Any], Iterable[str]]:
     trial = next((event for event in account.of("trial") if event["trial"] == number), None)
     if trial is None:
-        raise click.ClickException(
-            f"no trial {number} has ended; this run has {count(len(account.of('trial')), 'trial')}"
-        )
+        ended = sum(arm.trials for arm in account.result.arms.values())
+        raise click.ClickException(f"no trial {number} has ended; this run has {count(ended, 'trial')}")
     found = [event for event in account.of("incumbent") if event["trial"] == number]
     hypothesis = _record(account, [account.result.arms[trial["arm"]]])["hypotheses"][0]
     record = {"trial": trial, "incumbents": found, "hypothesis": hypothesis}
@@ -137,4 +136,4 @@ def _follow(account: Account, wanted: Filter, as_json: bool) -> None:
         else:
             _print(list(filter(None, map(terminal.event_line, chosen)))[0 if turn else -TRIALS_LISTED :])
     if not as_json:
-        _print(["", *terminal.opening(read_account(account.folder))])
+        _print(["", *terminal.opening(read_account(account.folder, keep=lambda trial: False))])

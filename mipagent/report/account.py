@@ -1,6 +1,8 @@
 """A run folder, read once for telling: whether it has ended, was killed, or is still going."""
 
 import gc
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from mipagent.ledger import LEDGER, Event, is_live
 from mipagent.manifest import Manifest, read_manifest
 from mipagent.report.findings import REASONS
 from mipagent.run.result import Result
-from mipagent.story import Chapter, run_events
+from mipagent.story import Chapter, run_batches
 from mipagent.wording import count, span
 
 
@@ -49,13 +51,17 @@ class Account:
         return list(dict.fromkeys(event["text"] for event in self.of("note")))
 
 
-def read_account(folder: Path, name: Path | None = None) -> Account:
+def read_account(folder: Path, name: Path | None = None, keep: Callable[[Event], bool] | None = None) -> Account:
+    """With `keep`, the account holds no slices and only the trials that it picks, though all of them count."""
     # Asked first, so that a run that ends meanwhile does not look killed.
     live = (folder / LEDGER).is_file() and is_live(folder / LEDGER)
-    events = run_events(folder)
-    # The events stay until the command ends, so the collector need not scan them.
-    gc.freeze()
-    result, by_kind = Result.of(events), dict[str, list[Event]]()
-    for event in events:
-        by_kind.setdefault(event["event"], []).append(event)
+    result, by_kind = Result(), defaultdict[str, list[Event]](list)
+    for batch in run_batches(folder):
+        # What is kept stays until the command ends, so the collector need not scan it.
+        gc.freeze()
+        for event in batch:
+            result.apply(event)
+            kind = event["event"]
+            if keep is None or (keep(event) if kind == "trial" else kind != "slice"):
+                by_kind[kind].append(event)
     return Account(folder, name or folder, read_manifest(folder), result, result.arms.told(), by_kind, live)

@@ -41,7 +41,9 @@ def what_worked(account: Account) -> Iterator[tuple[str, str]]:
 
 
 def earned(chapter: Chapter) -> str:
-    parts = [f"{chapter.improvements} improvements, gain {percent(chapter.gain)}"] if chapter.improvements else []
+    parts = []
+    if chapter.improvements:
+        parts.append(f"{count(chapter.improvements, 'improvement')}, gain {percent(chapter.gain)}")
     if chapter.bounds or chapter.bound_gain:
         gain = f", gain {percent(chapter.bound_gain)}" if chapter.bound_gain else ""
         parts.append(f"{count(chapter.bounds, 'bound')}{gain}")

@@ -6,9 +6,11 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from mipagent import ledger
 from mipagent.cli import log as log_command
 from mipagent.ledger import LEDGER, locked, read_events
 from mipagent.llm import record
+from mipverify import InputError
 
 
 def log(*arguments, **settings):
@@ -37,7 +39,7 @@ def test_filters_pick_trials_by_arm_and_outcome(old_run):
     ("options", "cause"),
     [
         (("--arm", "nobody"), "construct, highs-tree"),
-        (("--trial", 9), "no trial 9"),
+        (("--trial", 9), "no trial 9 has ended; this run has 2 trials"),
         (("--exchange", 1), "0 exchanges"),
         (("--trial", 1, "--follow"), "alone"),
     ],
@@ -61,6 +63,26 @@ def test_a_ledger_cut_off_anywhere_is_still_told(old_run):
         (old_run / LEDGER).write_bytes(whole[:length])
         text = log(old_run).output
         assert "cut off" in text and "mipagent resume" in text
+
+
+@pytest.mark.parametrize("block", [1, 100, 500])
+def test_the_size_of_a_block_changes_neither_the_story_nor_the_number_of_a_damaged_line(old_run, monkeypatch, block):
+    whole, lines = log(old_run, "--all").output, (old_run / LEDGER).read_text().splitlines(keepends=True)
+    monkeypatch.setattr(ledger, "BLOCK", block)
+    assert log(old_run, "--all").output == whole and "1 improvement," in whole
+    (old_run / LEDGER).write_text("".join([*lines[:7], "{\n", *lines[7:]]))
+    with pytest.raises(InputError, match="line 8 is damaged"):
+        log(old_run)
+
+
+def test_a_line_that_is_finished_during_the_reading_is_left_out(old_run):
+    before = read_events(old_run / LEDGER)
+    with locked(old_run / LEDGER) as file:
+        file.write(b'{"event": "no')
+        batches = ledger.read_batches(old_run / LEDGER)
+        first = next(batches)
+        file.write(b'te", "time": 1, "text": "late"}\n')
+    assert [first, *batches] == [before]
 
 
 def test_the_log_says_why_an_arm_was_dropped(old_run, add_events):
