@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mipagent.cli import llm_options
+from mipagent.cli.app import examples
+from mipagent.cli.report import report_at_end
 from mipagent.cli.units import DURATION
 
 if TYPE_CHECKING:
@@ -18,9 +20,14 @@ if TYPE_CHECKING:
     from mipagent.bench.trajectory import Trajectory
 
 _PATH = click.Path(path_type=Path)
+EXAMPLES = examples(
+    "bench models/ --budget 30s --solu known.solu --out runs/compare",
+    "bench model.mps --arms highs,agent --budget 10m",
+    "bench fresh/ --arms highs,agent-fixed,agent-updating --horizon 365",
+)
 
 
-@click.command("bench")
+@click.command("bench", epilog=EXAMPLES)
 @click.argument("models", nargs=-1, required=True, type=_PATH)
 @click.option("--arms", default="highs,scip,cpsat,cpsat8,agent", show_default=True, help="Who takes part.")
 @click.option("--budget", type=DURATION, default="30s", show_default=True, help="Wall-clock time per job.")
@@ -92,6 +99,7 @@ def command(
         click.echo(json.dumps(result, indent=2))
     else:
         print_comparison(comparison)
+    report_at_end(out, solu)
 
 
 def _terms(learning: "Learning") -> str:

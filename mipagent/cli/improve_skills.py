@@ -10,7 +10,8 @@ import click
 
 from mipagent.cli import history_text as text
 from mipagent.cli import llm_options
-from mipagent.cli.app import INTERRUPTED, Process
+from mipagent.cli.app import INTERRUPTED, Process, examples
+from mipagent.cli.report import report_at_end
 from mipagent.cli.units import DURATION
 from mipagent.run.options import usable_cores
 from mipagent.wording import count, printable, span
@@ -19,9 +20,13 @@ if TYPE_CHECKING:
     from mipagent.skillstore.records import Candidate, History
 
 PATH = click.Path(path_type=Path)
+EXAMPLES = examples(
+    "improve-skills --dev dev/ --val val/ --budget 8h",
+    "improve-skills --dev dev/ --val val/ --focus dual --skills my-skills",
+)
 
 
-@click.command("improve-skills", epilog="Example: mipagent improve-skills --dev dev/ --val val/ --budget 8h")
+@click.command("improve-skills", epilog=EXAMPLES)
 @click.option("--dev", type=PATH, required=True, help="Models to learn from: a folder, or a .txt list.")
 @click.option("--val", type=PATH, required=True, help="Other models, which only the gate sees; at least 5.")
 @click.option("--regression", type=PATH, multiple=True, help="Models on which no change may do harm.")
@@ -49,6 +54,7 @@ def command(process: Process, threads: int | None, as_json: bool, **given: Any) 
         click.echo(json.dumps({**result, **spent, "candidates": list(map(asdict, display.decided))}, indent=2))
     else:
         click.echo(printable("\n".join(_summary(history, display.decided, reason))))
+    report_at_end(history.folder)
     return INTERRUPTED if reason == loop.INTERRUPTED else 0
 
 

@@ -10,24 +10,31 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mipagent.cli import history_text as text
+from mipagent.cli.app import examples
 from mipagent.wording import printable, span
 
 if TYPE_CHECKING:
     from mipagent.skillstore.records import History, Version
 
 SHIPPED = "shipped"
+EXAMPLES = {
+    "list": ("skills list --candidates",),
+    "show": ("skills show v1", "skills show c0003"),
+    "diff": ("skills diff v0 v2", "skills diff shipped"),
+    "use": ("skills use v0", "skills use shipped --skills my-skills"),
+}
 store_option = click.option(
     "--skills", type=click.Path(path_type=Path), help="The skill store.  [default: as for solve]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 
-@click.group("skills")
+@click.group("skills", epilog=examples(*(each[0] for each in EXAMPLES.values())))
 def command() -> None:
     """Review the versions of a skill store, and roll back. The name `shipped` stands for this release's version."""
 
 
-@command.command("list")
+@command.command("list", epilog=examples(*EXAMPLES["list"]))
 @store_option
 @click.option("--candidates", is_flag=True, help="Also list every candidate and its verdict.")
 @json_option
@@ -48,7 +55,7 @@ def list_versions(skills: Path | None, candidates: bool, as_json: bool) -> None:
     _print(lines, {**asdict(history), "folder": str(history.folder), "versions": versions, SHIPPED: shipped}, as_json)
 
 
-@command.command("show")
+@command.command("show", epilog=examples(*EXAMPLES["show"]))
 @click.argument("name", required=False)
 @store_option
 @json_option
@@ -66,7 +73,7 @@ def show(name: str | None, skills: Path | None, as_json: bool) -> None:
     )
 
 
-@command.command("diff")
+@command.command("diff", epilog=examples(*EXAMPLES["diff"]))
 @click.argument("old", required=False)
 @click.argument("new", required=False)
 @store_option
@@ -83,7 +90,7 @@ def diff(old: str | None, new: str | None, skills: Path | None, as_json: bool) -
     _print(lines, {"old": before.name, "new": after.name, "differences": list(map(asdict, found))}, as_json)
 
 
-@command.command("use")
+@command.command("use", epilog=examples(*EXAMPLES["use"]))
 @click.argument("name")
 @store_option
 @json_option

@@ -6,10 +6,17 @@ from pathlib import Path
 
 import click
 
+from mipagent.cli.app import examples
 from mipagent.cli.units import FiniteFloat
 
+EXAMPLES = examples(
+    "verify model.mps runs/plan/best.sol",
+    "verify model.mps runs/plan/best.sol --exact",
+    "verify model.mps --certificate runs/plan/certificate.json",
+)
 
-@click.command("verify", epilog="Example: mipagent verify model.mps runs/model-20270102-120000/best.sol")
+
+@click.command("verify", epilog=EXAMPLES)
 @click.argument("model", type=click.Path(path_type=Path))
 @click.argument("solution", type=click.Path(path_type=Path), required=False)
 @click.option("--certificate", type=click.Path(path_type=Path), help="Check this proof instead of a solution.")

@@ -10,11 +10,12 @@ from mipagent.report.background import REPORT
 from mipagent.report.bench_page import JOBS, bench_page
 from mipagent.report.page import Page, Subject, render
 from mipagent.report.run_page import run_page
+from mipagent.report.store_page import INDEX, store_page
 from mipagent.story import reading
 from mipverify import InputError
 
 # Each kind of folder, by a pattern of the files that mark it. A new kind is one line here, a page and a template.
-KINDS: dict[str, Callable[[Subject], Page]] = {LEDGER: run_page, JOBS: bench_page}
+KINDS: dict[str, Callable[[Subject], Page]] = {LEDGER: run_page, JOBS: bench_page, INDEX: store_page}
 
 
 def write_report(folder: Path, out: Path | None = None, name: Path | None = None, solu: Path | None = None) -> Path:

@@ -11,12 +11,20 @@ from mipagent.cli.app import COMMANDS, app
 CONTEXT = click.Context(app)
 
 
-@pytest.mark.parametrize("name", ["solve", "resume", "inspect", "log", "report", "casebook"])
+def resolved(words):
+    """The innermost command that the words name, and its arguments."""
+    command = app
+    while words and isinstance(command, click.Group):
+        _, command, words = command.resolve_command(CONTEXT, words)
+    return command, words
+
+
+@pytest.mark.parametrize("name", [*COMMANDS, "skills list", "skills show", "skills diff", "skills use"])
 def test_the_examples_in_the_help_parse(name):
-    command = app.get_command(CONTEXT, name)
-    examples = [shlex.split(line)[2:] for line in command.epilog.splitlines() if line.startswith(f"  mipagent {name}")]
+    epilog = resolved(name.split())[0].epilog
+    examples = [shlex.split(line)[1:] for line in epilog.splitlines() if line.startswith(f"  mipagent {name}")]
     assert examples
-    for arguments in examples:
+    for command, arguments in map(resolved, examples):
         command.make_context(name, arguments)
 
 

@@ -5,10 +5,10 @@ import shutil
 import pytest
 
 from mipagent.report.write import write_report
+from tests.report.conftest import HOSTILE, SCOPE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = ("gpu", "quic", "background-networking", "component-update", "sync")
-HOSTILE = "</script><img src=x onerror=alert(1)> $$x^2$$"
 MODEL = """NAME
 ROWS
  N cost
@@ -91,6 +91,22 @@ def test_the_curves_of_a_bench_draw(opened, bench_folder):
     page, colours = opened(bench_folder, 390)
     assert len(colours) == 2 and min(colours) > 3
     assert page.get_by_text("<img src=x>$$x$$").is_visible()
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_a_store_shows_its_tree_diffs_and_verdicts_with_an_llms_words_as_text(opened, skill_store, width):
+    page, colours = opened(skill_store, width)
+    assert len(colours) == 1 and colours[0] > 3
+    for summary in page.locator("summary").all():
+        summary.click()
+    assert page.locator("#versions > ol > li > p > .arm").all_inner_texts() == ["v0", "v2", "v3"]
+    assert page.locator("#versions ol ol .arm").all_inner_texts() == ["v1"]
+    assert page.locator(".current .removed").last.inner_text() == f"-{HOSTILE} 2 if FAMILY"
+    assert page.locator(".current .added").last.inner_text() == f"+{HOSTILE} 3 if FAMILY"
+    assert f"FAMILY stands for {SCOPE}." in page.locator(".current").inner_text()
+    verdict = page.locator("#candidate-c0004").inner_text()
+    assert f"not enough evidence: {HOSTILE}" in verdict and "95% interval 0.93 to 1.31" in verdict
+    assert page.locator("img").count() == 0 and page.evaluate("document.documentElement.scrollWidth") <= width
 
 
 def test_names_and_an_llms_words_stay_text(opened, solve, add_events, tmp_path):

@@ -1,6 +1,9 @@
 import itertools
 import json
+import os
+import shutil
 import time
+from pathlib import Path
 
 import numpy as np
 import psutil
@@ -8,15 +11,19 @@ import pytest
 
 from experiments.logs.timing import lengthened
 from instances.catalog import generate, generate_scaled
+from mipagent.cli.report import report_at_end
 from mipagent.ledger import LEDGER, read_events
+from mipagent.mps_writer import write_mps
 from mipagent.report import sketch
 from mipagent.report.account import read_account
 from mipagent.report.timeline import timeline
 from mipagent.report.write import write_report
+from mipagent.skillstore.history import read_history
 from mipagent.structure.analysis import analyse
 from mipverify import InputError
 
 TINY = "Maximize\n a\nSubject To\n a <= 1\nEnd\n"
+REPORTING = {**os.environ, "MIPAGENT_NO_REPORT": "", "MIPAGENT_LLM": ""}
 
 
 def test_a_report_follows_a_run_and_its_folder_if_that_is_moved(solve, tmp_path):
@@ -83,6 +90,43 @@ def test_a_bench_folder_is_scored_on_the_models_that_all_arms_ran(cli, bench_fol
     text = (bench_folder / "report.html").read_text()
     assert json.loads(done.stdout) == {"report": str(bench_folder / "report.html")}
     assert all(part in text for part in ("2 arms on 1 model", "has not run them: half", "0.2000", "0.8000", "0.250"))
+
+
+def test_a_bench_ends_with_its_report_against_the_known_values(cli, tmp_path):
+    (tmp_path / "tiny.lp").write_text(TINY)
+    (tmp_path / "known.solu").write_text("=best= tiny 2\n")
+    options = ("--arms=highs", "--solu=known.solu", "--out=out", "--json")
+    done = cli("bench", "tiny.lp", *options, cwd=tmp_path, env=REPORTING)
+    assert json.loads(done.stdout)["overall"] and done.stderr.endswith("Report: out/report.html\n")
+    assert "in known.solu" in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_a_campaign_ends_with_the_report_of_its_store(cli, tmp_path):
+    for seed, name in enumerate(("dev.mps", "val.mps")):
+        write_mps(generate("lot-sizing", "tiny", seed), tmp_path / name)
+    options = ("--dev=dev.mps", "--val=val.mps", "--budget=1s", "--run-budget=1s", "--skills=store")
+    assert cli("improve-skills", *options, cwd=tmp_path, env=REPORTING).status == 0
+    assert "1 version and 0 candidates" in (tmp_path / "store" / "report.html").read_text()
+
+
+def test_a_closing_report_can_be_turned_off_and_its_failure_is_no_error(bench_folder, tmp_path, monkeypatch, capsys):
+    report_at_end(bench_folder)
+    assert not (bench_folder / "report.html").exists()
+    monkeypatch.delenv("MIPAGENT_NO_REPORT")
+    report_at_end(tmp_path)
+    assert capsys.readouterr().err.startswith(f"No report: {tmp_path}: nothing to report")
+
+
+def test_a_store_of_format_1_is_reported(tmp_path):
+    store = shutil.copytree(Path(__file__).parents[1] / "stored" / "skills-format-1", tmp_path / "store")
+    assert "1 version and 0 candidates" in write_report(store).read_text()
+
+
+def test_a_store_that_has_lost_a_version_is_still_reported(skill_store):
+    (skill_store / "sealed" / f"{read_history(skill_store).version('v1').hash}.json").unlink()
+    shutil.rmtree(skill_store / "v1")
+    text = write_report(skill_store).read_text()
+    assert text.count("has lost the content") == 1 and "1 difference from v2" in text
 
 
 def test_a_ledger_cannot_pull_another_file_into_the_report(old_run, add_events):
