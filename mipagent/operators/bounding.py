@@ -72,7 +72,9 @@ def first_order_bound(context: Context, presolve: Mapping[str, Any], iterations:
     problem = tighten(highs.presolve(context.problem, presolve).problem, math.inf)
     solver, sink = FirstOrder(problem, iterations, 0), BoundSink(context, "first-order duals of the presolved LP")
     best, idle = -math.inf, 0
-    while idle < patience and (point := solver.solve(problem.lower, problem.upper, problem.cost)):
+    # No solution costs more than this. Past it, the duals of an infeasible LP would grow for ever.
+    dearest = problem.objective(problem.with_cost(-problem.cost).cheapest_point())
+    while idle < patience and best <= dearest and (point := solver.solve(problem.lower, problem.upper, problem.cost)):
         bound = point.duals()[1]
         best, idle = max(best, bound), 0 if bound - 1e-5 * abs(bound) > best else idle + 1
         sink.send(bound)

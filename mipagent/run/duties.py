@@ -77,7 +77,7 @@ class Duties:
             seconds = min(self._seconds_left(), max(self._clock(), min(self._job.options.budget / 10, AMPLE)))
             action = "shrink the rows to a conflict, and find the point that violates them least"
             self._add(EXPLAIN, "the model is infeasible", action, operator="explain_conflict", seconds=seconds)
-        if status == "unbounded" and self.arms.pop(CERTIFY, None):
+        if status == "unbounded" and self.arms.pop(CERTIFY, None) is not None:
             self._ledger.write("certified", claim=None, bound=None, note="an unbounded model has no bound")
         self._scheduler.only = set(self.arms)
 

@@ -25,7 +25,7 @@ from mipagent.skillstore.records import Campaign, Candidate, History, Origin, Se
 from mipagent.validation import validate
 
 CANDIDATES, CAMPAIGNS, WORK, LOCK = "candidates", "campaigns", "work", ".lock"
-BOOKKEEPING = (CANDIDATES, CAMPAIGNS, WORK, LOCK, SEALED)
+BOOKKEEPING = (CANDIDATES, CAMPAIGNS, WORK, LOCK, SEALED, "report.html")
 
 T = TypeVar("T")
 

@@ -134,7 +134,7 @@ def test_a_run_is_told_by_log_and_becomes_a_case_only_when_asked(run, tmp_path, 
     seen = set()
     ended = run(lambda event: seen.add(event["event"]) or {"withdrawn", "incumbent"} <= seen, operators=files)
     told = CliRunner().invoke(log.command, [str(ended.folder)]).output
-    assert "user-blocks (user): 1 improvements" in told and "fault    1 rows are violated: load(1)" in told
+    assert "user-blocks (user): 1 improvement," in told and "fault    1 rows are violated: load(1)" in told
     record = json.loads(CliRunner().invoke(log.command, [str(ended.folder), "--json"]).output)
     assert (record["result"]["objective"], record["hypotheses"][0]["stated"]["action"]) == (14, "Fill up.")
 

@@ -12,6 +12,7 @@ PAGES = [
     "docs/improve.md",
     "docs/infeasible.md",
     "docs/operators.md",
+    "docs/bounds.md",
     "docs/python.md",
     "docs/reports.md",
     "docs/solve.md",

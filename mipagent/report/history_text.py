@@ -5,6 +5,8 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from mipagent.wording import count
+
 if TYPE_CHECKING:
     from mipagent.skillstore.records import Candidate, Difference, Gain, History, Version
 
@@ -13,7 +15,7 @@ ORIGINS = {"shipped": "as shipped", "person": "edited by a person", "loop": "mad
 
 def gain_text(gain: "Gain") -> str:
     interval = f", 95% interval {gain.low:.2f} to {gain.high:.2f}" if gain.low and gain.high else ""
-    return f"{gain.ratio:.2f} ({gain.models} models, {gain.pairs} pairs{interval})"
+    return f"{gain.ratio:.2f} ({count(gain.models, 'model')}, {count(gain.pairs, 'pair')}{interval})"
 
 
 def verdict_text(candidate: "Candidate") -> str:
