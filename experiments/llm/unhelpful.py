@@ -20,7 +20,7 @@ from mipagent.bench.runner import plan_jobs, run_jobs
 from mipagent.bench.store import Store
 from mipagent.proposals.operator_file import UNSTATED
 
-LIMITS = Limits(budget=15, threads=2)
+LIMITS = Limits(budget=10, threads=2)
 # The worst kind of useless: it is valid, so it is never withdrawn, and it uses up all the time that it gets.
 BURN = "def construction(model, trial):\n    while trial.seconds_left:\n        pass\n"
 

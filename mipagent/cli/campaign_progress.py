@@ -5,12 +5,12 @@ from typing import Self
 from rich.console import Console
 from rich.text import Text
 
-from mipagent.cli import history_text as text
 from mipagent.improve.allowance import Allowance
 from mipagent.improve.gate import LEAST_MODELS
 from mipagent.improve.laboratory import gate_runs
 from mipagent.improve.policy import read_policy
 from mipagent.improve.setting import Setting
+from mipagent.report import history_text as text
 from mipagent.skillstore.records import Candidate, History
 from mipagent.wording import printable, span
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mipagent.cli import history_text as text
 from mipagent.cli import llm_options
 from mipagent.cli.app import INTERRUPTED, Process, examples
 from mipagent.cli.report import report_at_end
 from mipagent.cli.units import DURATION
+from mipagent.report import history_text as text
 from mipagent.run.options import usable_cores
 from mipagent.wording import count, printable, span
 

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mipagent.cli import history_text as text
 from mipagent.cli.app import examples
+from mipagent.report import history_text as text
 from mipagent.wording import printable, span
 
 if TYPE_CHECKING:

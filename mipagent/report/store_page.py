@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bokeh.models import BasicTicker, Range1d
 from bokeh.plotting import figure
 
-from mipagent.cli import history_text as text
+from mipagent.report import history_text as text
 from mipagent.report.page import Page, Subject
 from mipagent.report.style import COLOURS, INK, MUTED, OTHER, chart, explain, value_ticks
 from mipagent.skillstore.history import read_history
