@@ -89,4 +89,5 @@ class Handover:
 
     def own_rows(self, filed: Iterable[str]) -> list[str]:
         own = dict(zip(self._names.filed.row_names, self._names.rows, strict=True))
-        return [own.get(name, name) for name in filed]
+        # A row whose range MPS cannot state is filed as two.
+        return list(dict.fromkeys(own.get(name) or own.get(name.removesuffix(".upper"), name) for name in filed))

@@ -44,6 +44,7 @@ class Command:
     def __init__(self, arguments: Sequence[str], folder: Path, scratch: Path) -> None:
         self._output, self._messages = scratch / "stdout", scratch / "stderr"
         self._ledger, self._said = _Tail(folder / LEDGER), _Tail(self._messages)
+        self._saved = None if (folder / "result.json").exists() else folder / "result.json"
         with self._output.open("wb") as output, self._messages.open("wb") as messages:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "mipagent.api.child", str(os.getpid()), "solve", "--json", *arguments],
@@ -79,9 +80,11 @@ class Command:
             self._process.wait()
 
     def answer(self) -> dict[str, object] | None:
-        """The result that it printed, if it came so far."""
+        """The result that it printed or, if it was stopped just before that, saved."""
         with contextlib.suppress(ValueError):
             return dict(json.loads(self._output.read_bytes()))
+        if self._saved and self._saved.is_file():
+            return {**json.loads(self._saved.read_bytes()), "folder": str(self._saved.parent)}
         return None
 
     def failure(self) -> Exception:

@@ -21,7 +21,7 @@ def command(process: Process, run: Path, as_json: bool, **values: Any) -> int:
     """Go on with the finished, interrupted or killed run in the folder RUN.
 
     It keeps its solution, its bound, its operators and what it has learnt about each method. --budget is the time
-    to add. Options that are left out stay as the run had them, but an LLM is asked only if it is named again.
+    to add. Options that are left out stay as the run had them, but for --no-report and those about an LLM.
     """
     from mipagent.cli.progress import progress_display
     from mipagent.cli.summary import conclude

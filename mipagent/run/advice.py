@@ -48,7 +48,8 @@ class Advice:
     ) -> None:
         options, self._knowledge, self._pool = self._options, knowledge, pool
         promoted = [operator for operator in self._skill.operators if scheduler.applies(operator)]
-        if not (promoted or self._files or options.llm):
+        revived = any(arm.hypothesis.operator in ("proposed", "proposed_bound") for arm in scheduler.arms)
+        if not (promoted or revived or self._files or options.llm):
             return
         self._desk = desk = Desk(folder, self._skill, self._rules, scheduler, ledger)
         desk.open(model, problem, pool, options.memory // (2 * options.threads), self._files)

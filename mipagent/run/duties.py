@@ -73,7 +73,8 @@ class Duties:
 
     def settle(self, status: str) -> None:
         """From now on, only duties run."""
-        if status == "infeasible" and EXPLAIN not in self.arms and self._seconds_left() > 0:
+        explained = EXPLAIN in self.arms or (self._result.conflict is not None and self._result.conflict.minimal)
+        if status == "infeasible" and not explained and self._seconds_left() > 0:
             seconds = min(self._seconds_left(), max(self._clock(), min(self._job.options.budget / 10, AMPLE)))
             action = "shrink the rows to a conflict, and find the point that violates them least"
             self._add(EXPLAIN, "the model is infeasible", action, operator="explain_conflict", seconds=seconds)

@@ -7,6 +7,7 @@ from mipagent.gap import relative_gap
 from mipagent.ledger import Event, Ledger
 from mipagent.planner.facts import Facts
 from mipagent.planner.scheduler import Scheduler
+from mipagent.run.duties import CERTIFY
 from mipagent.run.job import Display, Job
 from mipagent.run.knowledge import Knowledge
 from mipagent.run.replay import ReplayedScheduler
@@ -46,6 +47,9 @@ class Past:
 
     @property
     def is_settled(self) -> bool:
+        conflict = self.result.conflict
+        if self._proved == "infeasible" and not (conflict and (conflict.rows or conflict.bounds)):
+            return False
         return self.result.stop_reason == "proof" and (self._proved != "optimal" or self._is_as_logged)
 
     @property
@@ -78,6 +82,8 @@ class Past:
             knowledge.bounds.report(self._bound["source"], self._bound["bound"] * job.space.scale)
             if self._proved == "optimal":
                 knowledge.bounds.claim(self._bound["source"], "", "optimal")
+        if self.result.certified == "infeasible":
+            knowledge.bounds.prove_infeasible(CERTIFY)
         if self._proved in ("infeasible", "unbounded"):
             for witness in ("an earlier leg's verdict", "an earlier leg's second opinion"):
                 knowledge.bounds.claim(witness, witness, self._proved)

@@ -34,6 +34,8 @@ class ReplayedScheduler(Scheduler):
             # What a single built-in trial sets up, such as the structure or a tree, has died with its worker.
             rule = arm.hypothesis
             runs_again = rule.trials == 1 and (rule.planner == "built-in" or rule.side == "dual")
+            # And a start that is given anew has had no trial yet.
+            runs_again |= "start" in rule.when
             if (record := self._records.get(arm.name)) and not runs_again:
                 vars(arm).update(vars(replace(record, hypothesis=arm.hypothesis, started=record.finished)))
         sized = [arm for arm in self.arms[known:] if arm.hypothesis.size is not None and arm.name in self._sized]

@@ -25,7 +25,7 @@ def revive(
     rules, named_again = load_rules(job.skill), {read_operator(path).code for path in job.options.operators}
     for event in proposals:
         name, code = event["arm"], event["file"] and operator_code(folder, event["file"])
-        if code in named_again:
+        if code in named_again or event["planner"] == "skill":
             continue
         if "splits" in event:
             stated = validate(

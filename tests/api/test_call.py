@@ -142,3 +142,9 @@ def test_keywords_become_flags():
     options = {"stall": 90, "operator": [Path("a.py"), "b.py"], "llm": [], "report": False, "certify": True}
     flags = ["--stall=90.000000", "--operator=a.py", "--operator=b.py", "--llm=", "--no-report", "--certify"]
     assert as_flags(options | {"cases": True, "baseline": False, "gap": None}) == flags
+
+
+def test_a_certificate_and_a_conflict_reach_the_caller(tmp_path):
+    (tmp_path / "clash.lp").write_text("Minimize\n cost: x\nSubject To\n many: x + y >= 3\n few: x + y <= 2\nEnd\n")
+    result = mipagent.solve(tmp_path / "clash.lp", budget=30, certify=True, out=tmp_path / "run")
+    assert (result.status, result.certified, result.conflict.rows) == ("infeasible", "infeasible", ["many", "few"])

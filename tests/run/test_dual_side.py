@@ -8,6 +8,9 @@ import pytest
 
 from instances.catalog import generate
 from mipagent.mps_writer import write_mps
+from mipagent.problem.reformulate import reformulate
+from mipagent.solvers.gurobi_licence import gurobi_takes
+from mipverify import read_model
 
 KNAPSACK = """Maximize
  value: 5 a + 4 b + 3 c + 0.1 d + 10
@@ -105,3 +108,12 @@ def test_a_dec_file_for_another_model_is_refused_before_there_is_a_run(solve, tm
     run = solve(KNAPSACK, "--dec", tmp_path / "other.dec")
     assert (run.status, run.folder.exists()) == (2, False)
     assert "has no row 'volume'" in run.stderr
+
+
+def test_gurobi_joins_a_run_where_it_is_licensed(solve, batching, monkeypatch):
+    monkeypatch.delenv("MIPAGENT_GUROBI")
+    if not gurobi_takes(reformulate(read_model(batching)).problem):
+        pytest.skip("Gurobi has no usable licence")
+    run = solve(batching, budget="3s")
+    outcomes = {event["outcome"] for event in run.events("trial") if event["arm"] == "gurobi-tree"}
+    assert outcomes and "error" not in outcomes

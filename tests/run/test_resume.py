@@ -154,3 +154,21 @@ def test_operators_come_back_but_not_the_withdrawn_and_no_llm_is_asked(solve, re
     assert {"user-quiet", "user-broken-2"} <= tried and "user-broken" not in tried
     assert (first.folder / "operators" / "user-broken.py").read_text() == code
     assert new_events(run, "llm_asked") == [] and "LLM" not in run.stderr
+
+
+@pytest.mark.skipif(not confine.available(), reason="kept operators run only in the sandbox")
+def test_a_kept_operator_works_without_being_named_again(solve, resume, hard_model, tmp_path):
+    (tmp_path / "quiet.py").write_text("def construction(model, trial):\n    return None\n")
+    first = solve(hard_model, "--operator", tmp_path / "quiet.py", "--target", 1e12)
+    cut(first.folder, lambda event: event["event"] != "trial")
+    run = resume(first.folder, "--target", 0, budget="3s")
+    assert {event["outcome"] for event in new_events(run, "trial") if event["arm"] == "user-quiet"} == {
+        "no_improvement"
+    }
+
+
+def test_an_infeasible_run_that_has_no_conflict_yet_gets_one(solve, resume):
+    first = solve("Minimize\n cost: x\nSubject To\n many: x + y >= 3\n few: x + y <= 2\nGeneral\n x y\nEnd\n")
+    cut(first.folder, lambda event: event["event"] != "conflict")
+    result = resume(first.folder, budget="30s").result
+    assert (result["status"], result["conflict"]["rows"]) == ("infeasible", ["many", "few"])

@@ -13,7 +13,9 @@ from tests.small_problems import dense_problem, random_problem, solutions
 
 pytest.importorskip("gurobipy")
 SMALL = random_problem(0)[0]
-licensed = pytest.mark.skipif(not gurobi_takes(SMALL), reason="Gurobi has no usable licence")
+with pytest.MonkeyPatch.context() as patch:
+    patch.delenv("MIPAGENT_GUROBI", raising=False)
+    licensed = pytest.mark.skipif(not gurobi_takes(SMALL), reason="Gurobi has no usable licence")
 
 
 @pytest.fixture(autouse=True)
