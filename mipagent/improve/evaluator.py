@@ -19,6 +19,7 @@ from mipagent.improve.setting import Subject
 from mipagent.ledger import LEDGER, Event, read_events
 from mipagent.planner.loading import Files, content_hash
 from mipagent.planner.scheduler import MOST_ERRORS
+from mipagent.run.bounds import CONTRADICTED
 from mipagent.skillstore.records import Side
 from mipagent.story import tell
 from mipverify import Model
@@ -135,7 +136,8 @@ def _events(folder: Path) -> list[Event]:
 
 
 def _went_wrong(run: Run) -> bool:
-    """The run crashed or overran, or an arm of the skill broke for good."""
+    """The run crashed or overran, or an arm of the skill broke for good or gave a false bound."""
     arms = (chapter for chapter in tell(run.events()) if not str(chapter.planner).startswith("llm"))
     broken = any(arm.withdrawn or arm.outcomes.get("error", 0) >= MOST_ERRORS for arm in arms)
+    broken |= any(CONTRADICTED in event["text"] for event in run.events() if event["event"] == "note")
     return broken or bool(set(run.trajectory.notes) - {UNREAD})

@@ -85,6 +85,8 @@ def study(run: Run, side: Side, reference: float | None, gap_floor: float) -> Fi
         early = min(max(opening - trial["began"], 0.0), trial["seconds"])
         middle = (max(trial["began"], min(opening, budget)) + trial["time"]) / 2
         closed = earned.pop(trial["arm"] if side == "dual" else trial["trial"], 0.0)
+        # The bound of a split counts for the split, whose cases are the arms.
+        closed += earned.pop(trial["arm"].partition(":")[0], 0.0) if side == "dual" else 0.0
         tally = Tally(
             trials=1,
             faults=trial["outcome"] in FAULTS,

@@ -16,7 +16,8 @@ from mipagent.skillstore.tree import Tree
 FROZEN = ("the models", "the verifier and its tolerances", "the clock, budgets and cores", "the scoring and the gate")
 READ_BY_LLM = (PROSE, PROPOSALS)
 _SKILL_FILE = re.compile(
-    r"(primal|dual|improve)/(policy\.yaml|SKILL\.md)|primal/proposals\.yaml|primal/operators/[a-z0-9-]{1,30}\.py"
+    r"(primal|dual|improve)/policy\.yaml|(primal|improve)/SKILL\.md"
+    r"|primal/proposals\.yaml|primal/operators/[a-z0-9-]{1,30}\.py"
 )
 # Other options of the solvers write files, take more cores, loosen tolerances or cut off solutions.
 _SEARCH_OPTION = re.compile(
@@ -69,12 +70,18 @@ def value_at(tree: Tree, path: tuple[str, ...]) -> Any:
 
 
 def _check_item(item: Tree, before: Collection[tuple[str, Any]]) -> None:
-    if item.get("operator") == "proposed":
+    if {"part", "splits"} & {*item.get("parameters", {}), *item.get("choices", {})}:
+        raise ValueError("it touches a frozen component: only the run splits a model into cases")
+    if "presolve" in item.get("choices", {}):
+        raise ValueError("it touches a frozen component: the options of presolve are no choice")
+    if item.get("operator") in ("certify", "explain_conflict"):
+        raise ValueError("it touches a frozen component: certificates and conflicts come from no skill")
+    if item.get("operator") in ("proposed", "proposed_bound"):
         raise ValueError("it touches a frozen component: code enters only as an operator file, which is sandboxed")
     for name, value in _settings(item):
         if (name, value) not in before and not (_SEARCH_OPTION.fullmatch(name) and re.fullmatch(r"[\w.-]+", value)):
             raise ValueError(f"it touches a frozen component: the solver option {name} does more than steer the search")
-    for factor in ("", *item.get("factors", {})):
+    for factor in ("", *item.get("factors", {}), *item.get("bound_factors", {})):
         found = _BRACKET.findall(" ".join([*item.get("when", ()), factor]))
         limits = {(fact, sign): float(limit) for fact, sign, limit in found}
         for (fact, sign), high in limits.items():

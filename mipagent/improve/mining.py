@@ -13,9 +13,9 @@ def survey(situation: Situation) -> Edits:
     typical, edits = situation.policy.typical_prior, joined(chore.without_waiting() for chore in situation.chores)
     for rule in situation.rules:
         if rule.once or "not solution" in rule.when:
-            edits |= rule.set(prior=max(rule.prior, rounded(typical * math.sqrt(situation.policy.boost))))
+            edits |= rule.set_prior(max(rule.prior, typical * math.sqrt(situation.policy.boost)))
         else:
-            edits |= rule.set(prior=typical, factors={}, first=1)
+            edits |= rule.set(factors={}, first=1) | rule.set_prior(typical)
         edits |= rule.without_waiting()
     return edits | joined(option.set(prior=1, factors={}) for option in situation.options)
 

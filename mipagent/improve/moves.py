@@ -81,7 +81,7 @@ def drop(situation: Situation) -> Ideas:
     for rule in situation.tried:
         if rule.share > policy.least_share and rule.merit < 1 and not rule.fields.get("reserve"):
             hypothesis = f"{_title(rule)} takes {rule.share:.0%} of the time and earns little"
-            edits = rule.set(prior=rounded(rule.prior / policy.widest_factor))
+            edits = rule.set_prior(rule.prior / policy.widest_factor)
             yield min(5 * rule.share * (1 - rule.merit), 1.0), Idea(f"drop:{rule.name}", hypothesis, edits)
 
 

@@ -130,7 +130,7 @@ def _weight_ratios(old: Tree, new: Tree) -> Tree | None:
     """The factors that turn `old` into `new`, if they differ only in their weights."""
     before, after = ({"": item.get("prior", 1), **item.get("factors", {})} for item in (old, new))
     rest = [{k: v for k, v in item.items() if k not in ("prior", "factors")} for item in (old, new)]
-    if rest[0] != rest[1] or not all(before.values()):
+    if rest[0] != rest[1] or not all(before.values()) or not after[""]:
         return None
     ratios = {key: rounded(after.get(key, 1) / before.get(key, 1)) for key in before | after}
     return {key: ratio for key, ratio in ratios.items() if ratio != 1}

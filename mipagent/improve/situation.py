@@ -21,6 +21,7 @@ class Item:
     """A rule or an option as the campaign's models see it.
 
     `merit` is what it closes per second over what its rivals do, and `share` its part of the accepted version's time.
+    `key` names the field that holds its weight on the side that is being improved.
     """
 
     path: Path
@@ -28,6 +29,7 @@ class Item:
     tally: Tally
     merit: float
     share: float
+    key: str = "prior"
 
     @property
     def name(self) -> str:
@@ -39,7 +41,10 @@ class Item:
 
     @property
     def prior(self) -> float:
-        return self.fields.get("prior", 1)
+        return self.fields.get(self.key, 1)
+
+    def set_prior(self, prior: float) -> Edits:
+        return self.set(**{self.key: rounded(prior)})
 
     @property
     def once(self) -> bool:
@@ -76,7 +81,7 @@ class Situation:
             {path: (rule, pooled.rules[path[-1]], current.rules[path[-1]]) for path, rule in listed.items()}
         )
         self.chores = [rule for rule in rules if rule.fields["operator"] in policy.chores]
-        self.rules = [rule for rule in rules if rule not in self.chores]
+        self.rules = [rule for rule in rules if rule not in self.chores and (rule.prior or rule.path[0] == PRIMAL)]
         self.tried = [rule for rule in self.rules if rule.tally.trials]
         self.choices = [self._options(choice) for choice in view[PRIMAL]["choices"] if side == "primal"]
         self.options = [option for each in self.choices for option in each]
@@ -103,6 +108,7 @@ class Situation:
                 tally,
                 (tally.closed / usual + doubt) / (tally.weighted_seconds + doubt),
                 own.seconds / total,
+                "bound_prior" if self.side == "dual" and fields.get("bound_prior") is not None else "prior",
             )
             for path, (fields, tally, own) in rivals.items()
         ]
@@ -113,7 +119,7 @@ class Situation:
     def weigh(self, rule: Item, weight: float) -> Edits:
         """For the time with a solution only, so that what finds the first one stays as it is."""
         if self.side == "dual" or "solution" in rule.when or not rule.weight:
-            return rule.set(prior=rounded(weight / (rule.factor("solution") or 1)))
+            return rule.set_prior(weight / (rule.factor("solution") or 1))
         return rule.set_factor("solution", weight / rule.prior)
 
     def wake(self, rule: Item) -> Edits:

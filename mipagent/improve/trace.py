@@ -20,7 +20,11 @@ def in_play(change: Sequence[Difference], parent: Iterable[Event], candidate: It
 def _shows(difference: Difference, before: Used, after: Used) -> bool:
     path = difference.path
     if item := item_of(path):
-        restrains = path[len(item)] in ("prior", "factors", "when") if path != item else difference.new is None
+        restrains = (
+            path[len(item)] in ("prior", "factors", "bound_prior", "bound_factors", "when")
+            if path != item
+            else difference.new is None
+        )
         return item[1:] in after or (restrains and item[1:] in before)
     if path[0] in READ_BY_LLM:
         return ("llm",) in after

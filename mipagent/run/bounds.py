@@ -5,6 +5,7 @@ import math
 from mipagent.problem.problem import Problem
 
 COLUMN_BOUNDS, EXACT = "column bounds", "exact"
+CONTRADICTED = "is contradicted by a verified solution, and withdrawn"
 
 
 class Bounds:

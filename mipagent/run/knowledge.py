@@ -13,7 +13,7 @@ from mipagent.ledger import Ledger
 from mipagent.planner.facts import Facts
 from mipagent.problem.naming import pack
 from mipagent.problem.reduction import Reduction
-from mipagent.run.bounds import Bounds
+from mipagent.run.bounds import CONTRADICTED, Bounds
 from mipagent.run.incumbent import Incumbent
 from mipagent.workers.message import Message
 from mipagent.workers.pool import Pool
@@ -118,7 +118,7 @@ class Knowledge:
             self._saved = x
         crossed = bounds.best > incumbent.objective
         for source in bounds.refute(incumbent.objective, self._leeway() if crossed else 0.0):
-            self._ledger.write("note", text=f"{source} is contradicted by a verified solution, and withdrawn")
+            self._ledger.write("note", text=f"{source} {CONTRADICTED}")
         bound = min(bounds.best, incumbent.objective) if bounds.best > -math.inf else -math.inf
         if bound != self._logged_bound and (final or now >= self._next_bound_log or bound < self._logged_bound):
             self._ledger.write("bound", bound=self.own_sense(bound), source=bounds.source, derivation=bounds.derivation)

@@ -104,7 +104,8 @@ class Loop:
             case "partitions":
                 self._pool.board[message.kind] = message
                 self._scheduler.add(partition_hypotheses(self._skill, message["names"]))
-            case "cases":
+            # The cases of two different splits must never be taken for one.
+            case "cases" if not any(arm.hypothesis.operator == "case_tree" for arm in self._scheduler.arms):
                 for rule in (rule for rule in self._skill.hypotheses if rule.each == "case"):
                     self._scheduler.add(case_hypotheses(rule, message["splits"]))
             case "certified" | "conflict" | "least_violating":
