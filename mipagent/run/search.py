@@ -68,7 +68,9 @@ def search(
         knowledge, scheduler = _assemble(job, folder, pool, ledger, clock, past)
         duties = Duties(job, folder, result, knowledge, scheduler, ledger, clock)
         loop = Loop(job.skill, scheduler, knowledge, pool, ledger, duties, job.options, clock)
-        loop.hand_out_cores()
+        # A resumed run may have proposals among its arms, and those have to wait for the advice to join.
+        if not past:
+            loop.hand_out_cores()
         if advice:
             advice.join(job.model, job.space.problem, folder, scheduler, knowledge, pool, ledger)
         freeze(folder, job, result)
