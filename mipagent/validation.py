@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 T = TypeVar("T")
-_adapter: Any = cache(TypeAdapter)
+adapter: Any = cache(TypeAdapter)
 
 
 def validate(kind: type[T], data: Any) -> T:
     """Raises ValueError, with the first few causes on one line."""
     try:
-        checked: T = _adapter(kind).validate_python(data)
+        checked: T = adapter(kind).validate_python(data)
     except ValidationError as error:
         causes = (
             f"{'.'.join(map(str, each['loc']))}: {each['msg'].removeprefix('Value error, ')}".lstrip(": ")

@@ -19,9 +19,10 @@ from unittest.mock import patch
 import numpy as np
 
 from experiments.cluster.replayer import Recorded, kind_of
+from mipagent.capacity import usable_memory
 from mipagent.cluster import connection, pool
 from mipagent.cluster.pool import ClusterPool
-from mipagent.options import Options, usable_memory
+from mipagent.options import Options
 from mipagent.run.loop import Loop
 from mipagent.run.solve import solve
 from mipagent.workers.launcher import Launcher

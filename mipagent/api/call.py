@@ -11,7 +11,7 @@ from mipagent.api.handover import Handover
 from mipagent.api.options import Options, as_flags, refuse_unknown, seconds
 from mipagent.api.process import Command
 from mipagent.api.result import Interrupted, Progress, Result
-from mipagent.options import usable_cores
+from mipagent.capacity import usable_cores
 from mipagent.result import Conflict
 
 DEFAULT_BUDGET = "1h"

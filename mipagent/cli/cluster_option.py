@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from mipagent.options import usable_cores
+from mipagent.capacity import usable_cores
 from mipagent.wording import count
 
 if TYPE_CHECKING:

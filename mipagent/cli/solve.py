@@ -6,10 +6,11 @@ from typing import Any
 
 import click
 
+from mipagent.capacity import usable_cores, usable_memory
 from mipagent.cli import cluster_option, run_options
 from mipagent.cli.app import Process, examples
 from mipagent.cli.common import PATH
-from mipagent.options import Options, usable_cores, usable_memory
+from mipagent.options import Options
 from mipagent.workers.launcher import Launcher
 
 EXAMPLES = examples(

@@ -12,10 +12,10 @@ from typing import Any
 
 from distributed import get_worker
 
+from mipagent.capacity import usable_cores, usable_memory
 from mipagent.cluster.versions import versions
 from mipagent.cluster.wire import BEAT, PIECE, WINDOW
 from mipagent.ipc.process import SINGLE_THREADED, spawn
-from mipagent.options import usable_cores, usable_memory
 
 NAME = "mipagent"
 # Seconds for a host to end its processes once its socket has closed.

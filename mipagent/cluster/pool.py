@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
+from mipagent.capacity import usable_cores
 from mipagent.cluster.connection import Connection, Line, require_reachable
 from mipagent.cluster.points import packed
 from mipagent.ipc.message import Message, encode
-from mipagent.options import usable_cores
 from mipagent.problem.problem import Problem
 from mipagent.sandbox.shelf import fetch
 from mipagent.wording import count

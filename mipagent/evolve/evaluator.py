@@ -15,6 +15,7 @@ from mipagent.bench.runner import run_jobs
 from mipagent.bench.score import NO_SOLUTION, score
 from mipagent.bench.store import Store
 from mipagent.bench.trajectory import Trajectory
+from mipagent.capacity import usable_memory
 from mipagent.evolve import journal
 from mipagent.evolve.behaviour import Behaviour
 from mipagent.evolve.episode import Episode
@@ -24,7 +25,6 @@ from mipagent.evolve.records import Score
 from mipagent.llm.answer import check_selection
 from mipagent.llm.digest import FAMILIES, digest
 from mipagent.llm.state import State
-from mipagent.options import usable_memory
 from mipagent.plain_text import as_yaml
 from mipagent.planner.skill import Skill
 from mipagent.proposals.operator_file import parse_operator

@@ -11,10 +11,10 @@ import peft
 import torch
 import transformers
 
+from mipagent.capacity import usable_cores
 from mipagent.evolve.grpo_grammar import Grammar, phrases
 from mipagent.evolve.grpo_terms import ADAPTER, Sample, Settings
 from mipagent.llm.record import Messages
-from mipagent.options import usable_cores
 from mipverify import InputError
 
 RANK = 16

@@ -8,19 +8,16 @@ import hashlib
 import json
 import time
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from pydantic import TypeAdapter
-
 from mipagent.ledger import Event, drop_torn_line, read_events
+from mipagent.validation import adapter
 from mipverify import InputError
 
 JOURNAL = "journal.jsonl"
 
 T = TypeVar("T")
-_adapter = cache(TypeAdapter)
 
 
 def digest(*values: object) -> str:
@@ -48,15 +45,15 @@ class Journal:
         return (kind.__name__, key) in self._entries
 
     def recall(self, kind: type[T], key: str, make: Callable[[], T]) -> T:
-        adapter: TypeAdapter[T] = _adapter(kind)  # type: ignore[arg-type]
         if entry := self._entries.get((kind.__name__, key)):
-            return adapter.validate_python(entry["value"])
+            saved: T = adapter(kind).validate_python(entry["value"])
+            return saved
         self._require()
         before = self.fresh_seconds
         with self.timing():
             value = make()
         seconds = round(self.fresh_seconds - before, 6)
-        entry = {"event": kind.__name__, "key": key, "seconds": seconds, "value": adapter.dump_python(value)}
+        entry = {"event": kind.__name__, "key": key, "seconds": seconds, "value": adapter(kind).dump_python(value)}
         with self._path.open("a", encoding="utf-8") as file:
             file.write(json.dumps(entry) + "\n")
         self._entries[kind.__name__, key] = entry

@@ -11,6 +11,7 @@ from mipagent.bench.arms import version_arm
 from mipagent.bench.inputs import read_known_values
 from mipagent.bench.jobs import Arm, Recipe
 from mipagent.bench.runner import HERE, Site
+from mipagent.capacity import usable_cores
 from mipagent.improve import loop
 from mipagent.improve.allowance import RUN_TOKENS, Allowance
 from mipagent.improve.contender import Contender
@@ -18,7 +19,7 @@ from mipagent.improve.laboratory import Laboratory
 from mipagent.improve.policy import read_policy
 from mipagent.improve.setting import Setting, in_store, read_setting
 from mipagent.llm.connection import destination
-from mipagent.options import LLM_TIMEOUT, Focus, usable_cores
+from mipagent.options import LLM_TIMEOUT, Focus
 from mipagent.planner.loading import DUAL, PRIMAL, load_skill
 from mipagent.planner.skill import Side
 from mipagent.proposals.rules import load_rules

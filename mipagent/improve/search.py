@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from mipagent.bench.jobs import Arm, Limits
+from mipagent.capacity import usable_cores
 from mipagent.evolve.evaluator import Evaluator
 from mipagent.evolve.ground import Start, record_start
 from mipagent.evolve.journal import digest
@@ -26,7 +27,6 @@ from mipagent.improve.memory import Attempt
 from mipagent.improve.policy import with_improve_skill
 from mipagent.improve.setting import Subject
 from mipagent.llm.source import Closed
-from mipagent.options import usable_cores
 from mipagent.planner.loading import PRIMAL, load_skill, operator_file
 from mipagent.proposals.operator_file import format_operator
 from mipagent.proposals.rules import load_rules

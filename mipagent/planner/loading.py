@@ -5,7 +5,6 @@ import json
 import os
 import re
 from collections.abc import Callable, Mapping
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -107,9 +106,7 @@ def read_seal(folder: Path, digest: str) -> dict[str, Any]:
 
 def checked_policy(files: Files) -> dict[str, Any]:
     """Both policies as plain data of the right types. Raises one of `MALFORMED`."""
-    from pydantic import TypeAdapter
-
-    adapter = cache(TypeAdapter)
+    from mipagent.validation import adapter
 
     def check(kind: Any, fields: dict[str, Any]) -> dict[str, Any]:
         checked = adapter(kind).validate_python(fields)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from mipagent.capacity import usable_cores, usable_memory
 from mipagent.files import DRAFTS, REPORT, sha256
 from mipagent.ledger import LEDGER, Event, drop_torn_line
 from mipagent.manifest import Manifest, read_manifest
-from mipagent.options import Options, usable_cores, usable_memory
+from mipagent.options import Options
 from mipagent.planner.loading import SHIPPED
 from mipagent.result import Result
 from mipagent.run.folder import KEPT, LIMITS, stamp, write_result, writing

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from mipagent.bench.heurigym.metrics import Attempt, Stage
+from mipagent.capacity import usable_memory
 from mipagent.operators.context import Context
-from mipagent.options import usable_memory
 from mipagent.problem.reformulate import reformulate
 from mipagent.proposals.results import take_point
 from mipagent.sandbox.api import ModelView
