@@ -14,7 +14,7 @@ from mipverify.model import Floats, Ints
 
 # Positions in `Walk.counts` and `Walk.numbers`.
 STEP, VIOLATED, IMPROVABLE, FEWEST_VIOLATED, CANDIDATES = range(5)
-OBJECTIVE, CUTOFF, OBJECTIVE_WEIGHT, WORK = range(4)
+OBJECTIVE, CUTOFF, OBJECTIVE_WEIGHT, WORK, REPAIR_COST = range(5)
 TOLERANCE = 1e-7
 
 
@@ -25,6 +25,7 @@ class Style(NamedTuple):
     graded: float  # nonzero: weigh how much a row is violated, not only whether it is
     budgeted: float  # nonzero: keep the objective below the cutoff at all times, instead of weighing it
     objective_step: float
+    headroom: float = 0.0  # a budgeted walk saves until so many repairs of the usual cost fit below the cutoff
 
 
 class Walk(NamedTuple):
@@ -140,9 +141,9 @@ def _propose_repairs(a: Matrix, w: Walk, row: int, wanted: int, tenure: int) -> 
         position += stride - (length if position + stride >= length else 0)
 
 
-def _propose_savings(a: Matrix, w: Walk, wanted: int, tenure: int) -> None:
+def _propose_savings(a: Matrix, w: Walk, excess: float, wanted: int, tenure: int) -> None:
     count = w.counts[IMPROVABLE]
-    excess = w.numbers[OBJECTIVE] - w.numbers[CUTOFF] + 1e-4 * abs(w.numbers[CUTOFF])
+    excess += 1e-4 * abs(w.numbers[CUTOFF])
     for sample in range(min(count, wanted)):
         column = w.improvable[sample if count <= wanted else below(w.random, count)]
         _propose(a, w, column, -(excess + 1e-6) / w.cost[column], tenure)
@@ -175,7 +176,8 @@ def _step(a: Matrix, w: Walk, style: Style) -> None:
     """
     w.counts[STEP] += 1
     w.numbers[WORK] += 20
-    over = w.numbers[OBJECTIVE] > w.numbers[CUTOFF]
+    excess = w.numbers[OBJECTIVE] + style.headroom * max(w.numbers[REPAIR_COST], 0.0) - w.numbers[CUTOFF]
+    over = excess > 0
     budgeted = style.budgeted and w.numbers[CUTOFF] < np.inf
     for attempt in range(2):
         forced = attempt or budgeted
@@ -186,13 +188,14 @@ def _step(a: Matrix, w: Walk, style: Style) -> None:
             row = w.violated[sample if violated <= rows else below(w.random, violated)]
             _propose_repairs(a, w, row, int(style.moves_per_row), tenure)
         if over:
-            _propose_savings(a, w, int(style.moves_per_row), tenure)
+            _propose_savings(a, w, excess, int(style.moves_per_row), tenure)
         choice, score = _choose(a, w, style)
         if choice >= 0 and (forced or score > 0):
             column, delta = w.candidate_columns[choice], w.candidate_moves[choice]
             _move(a, w, column, delta)
             w.moved_at[column] = w.counts[STEP] if delta > 0 else -w.counts[STEP]
             if budgeted and not over:
+                w.numbers[REPAIR_COST] += 0.01 * (w.cost[column] * delta - w.numbers[REPAIR_COST])
                 _raise_weights(w)
             return
         if not forced:

@@ -1,8 +1,9 @@
 """Bounds from searches of something other than the plain problem: a target, a relaxation, a case, blocks."""
 
 import math
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,9 @@ from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.interface import Listener, Request
 from mipverify.model import Floats
 
+# A search starts afresh for each target, so it should take this many times as long as the one before.
+SLOWDOWN = 3.0
+
 
 def tightened(context: Context, cutoff: float) -> Problem:
     notice = context.link.board().get("prices")
@@ -28,22 +32,39 @@ def tightened(context: Context, cutoff: float) -> Problem:
     return tighten(context.problem, cutoff, prices)
 
 
+@dataclass
+class Stride:
+    """How far the next target lies above the bound, and the CPU seconds that the last one took."""
+
+    rise: float
+    seconds: float = 0.0
+
+    def adapt(self, seconds: float, growth: float) -> None:
+        """Each rise tends to multiply the time by the same factor, which is thus steered towards `SLOWDOWN`."""
+        if self.seconds:
+            slowdown = max(seconds / self.seconds, 1.01)
+            self.rise *= min(max(math.log(SLOWDOWN, slowdown), 0.5), growth)
+        self.seconds = max(seconds, 1e-3)
+
+
 def refute(context: Context, engine: Engine, first_step: float, growth: float) -> Report:
     """Search for a solution below a target between the bound and the incumbent. Failing to find one is the gain.
 
-    The target lies the share `first_step` of the gap above the bound, and `growth` times further after each success.
+    The first target lies the share `first_step` of the gap above the bound. That rise grows by `growth` at most.
     """
-    problem, known = context.problem, context.link.board()["bound"]["bound"]
-    incumbent, share = context.cutoff(), context.memory.get(refute, first_step)
-    context.memory[refute] = min(share * growth, 1.0)
-    rise = share * (incumbent - known if incumbent < math.inf else 0.1 * max(abs(known), 1.0))
+    problem, known, incumbent = context.problem, context.link.board()["bound"]["bound"], context.cutoff()
+    gap = incumbent - known if incumbent < math.inf else 0.1 * max(abs(known), 1.0)
+    stride: Stride = context.memory.setdefault(Stride, Stride(first_step * gap))
+    rise, began = stride.rise, time.process_time()
     if step := problem.objective_step:
         rise = (math.floor(rise / step) + 0.5) * step
     target = min(known + rise, incumbent)
     sink = BoundSink(context, "a search for solutions below a target, with bounds tightened against it", target)
     # HiGHS makes little use of a cutoff until it has a solution below it, so the target is also a row.
     below = tightened(context, target).with_row(problem.cost, -np.inf, target - problem.offset)
-    return search_whole(context, engine, below, sink)
+    report = search_whole(context, engine, below, sink)
+    stride.adapt(time.process_time() - began, growth)
+    return report
 
 
 def grid_tree(context: Context, engine: Engine, points: Sequence[float]) -> Report:

@@ -59,7 +59,7 @@ def mend(context: Context, place: Workspace, x: Floats, style: Mapping[str, floa
     problem = place.problem
     walker = Walker(context, problem, style)
     walker.restart(x)
-    walk_on(context, place, walker, seconds * (1 + len(problem.values) / 2e5), until_feasible=True)
+    walk_on(context, place.space, walker, seconds * (1 + len(problem.values) / 2e5), until_feasible=True)
 
 
 def _loosest(problem: Problem) -> Floats:

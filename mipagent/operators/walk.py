@@ -7,8 +7,9 @@ import numpy as np
 
 from mipagent.kernels import local_search as kernel
 from mipagent.operators.context import Context, Report
-from mipagent.operators.workspace import Workspace, workspace
+from mipagent.operators.workspace import workspace
 from mipagent.problem.problem import Problem
+from mipagent.problem.reduction import Reduction
 from mipverify.model import Floats
 
 
@@ -40,7 +41,7 @@ class Walker:
             candidate_columns=np.zeros(candidates, np.int32),
             candidate_moves=np.zeros(candidates),
             counts=np.zeros(5, np.int32),
-            numbers=np.array([0.0, np.inf, 1.0, 0.0]),
+            numbers=np.array([0.0, np.inf, 1.0, 0.0, 0.0]),
             random=context.kernel_random(),
         )
         self.objective = np.inf
@@ -57,6 +58,11 @@ class Walker:
         walk.counts[kernel.FEWEST_VIOLATED] = 2 * self._problem.num_rows
         walk.numbers[kernel.CUTOFF] = self.objective = np.inf
 
+    def aim_below(self, cutoff: float) -> None:
+        """From now on, only what costs less is a solution."""
+        numbers = self._walk.numbers
+        numbers[kernel.CUTOFF] = min(numbers[kernel.CUTOFF], (cutoff - self._problem.offset) / self._cost_unit)
+
     def advance(self) -> bool:
         """Walk for some milliseconds. Returns whether `best` is a new solution."""
         work = 1e6 + 4 * len(self._problem.values)
@@ -66,16 +72,16 @@ class Walker:
         return found
 
 
-def walk_on(context: Context, place: Workspace, walker: Walker, seconds: float, until_feasible: bool) -> None:
+def walk_on(context: Context, space: Reduction, walker: Walker, seconds: float, until_feasible: bool) -> None:
     """Walk for `seconds` of CPU time and offer what is found, or else the nearest miss."""
     end = time.process_time() + seconds
     while True:
         if walker.advance() and (until_feasible or walker.objective < context.cutoff()):
-            context.offer(place.space.lift(walker.best), rough=True)
+            context.offer(space.lift(walker.best), rough=True)
         if time.process_time() > end or (until_feasible and walker.objective < np.inf):
             break
     if walker.objective == np.inf and context.point("best") is None:
-        nearest = context.problem.snap(place.space.lift(walker.best))
+        nearest = context.problem.snap(space.lift(walker.best))
         context.offer_near(nearest)
         context.offer(nearest)
 
@@ -95,5 +101,5 @@ def local_search(context: Context, style: Mapping[str, float], from_near: float)
         walker.restart(best)
     elif best is None and (near := context.point("near")) is not None and context.rng.random() < from_near:
         walker.restart(near)
-    walk_on(context, place, walker, context.seconds_left, until_feasible=False)
+    walk_on(context, place.space, walker, context.seconds_left, until_feasible=False)
     return Report()

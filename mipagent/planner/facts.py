@@ -25,6 +25,7 @@ class Facts:
     general_share: float = 0.0
     continuous_share: float = 0.0
     fractional_share: float = 0.0
+    equation_share: float = 0.0
     conditions: int = 0
     rows_per_column: float = 0.0
     gurobi: bool = False
@@ -65,6 +66,7 @@ def measure(problem: Problem) -> Facts:
         general_share=float((problem.integer & ~problem.binary & free).sum() / count),
         continuous_share=float(continuous.sum() / count),
         fractional_share=float(np.count_nonzero(problem.column_sums(odd)) / count),
+        equation_share=np.count_nonzero(problem.row_lower == problem.row_upper) / max(problem.num_rows, 1),
         conditions=len(problem.conditions),
         gurobi=gurobi_takes(problem),
         rows_per_column=problem.num_rows / count,

@@ -16,7 +16,7 @@ from mipagent.planner.streak import Streak
 LEAST_CHARGE = 0.005
 # Operators that search differently with each seed: those whose one trial goes on and on, and those that keep a state.
 SEARCHES = ("tree", "grid_tree")
-WALKS = ("anneal", "construct", "economise", "local_search", "repair", "restart")
+WALKS = ("anneal", "construct", "core_walk", "economise", "local_search", "repair", "restart")
 # An arm has at most one of so many cores, though one with time limits may take those that no other arm can.
 CORES_PER_SEAT = 4
 # An untried arm is expected to use this part of its time limit, and no turn is priced above so many slices.
@@ -147,6 +147,14 @@ class Scheduler:
         rule = arm.hypothesis
         prior = self._prior(rule) if rule.bound_prior is None else self._weigh(rule.bound_prior, rule.bound_factors)
         return Racer(arm.name, rule.team, prior * arm.boost, arm.seconds)
+
+    def can_start_afresh(self, arm: Arm) -> bool:
+        """Whether its search has nothing to lose: there is a solution, and another search holds the bound."""
+        facts = self._facts
+        searches_on = arm.hypothesis.side == "dual" and arm.hypothesis.seconds is None
+        return (
+            searches_on and facts.solution and not facts.doubt and self.race.is_behind(self._racer(arm), facts.elapsed)
+        )
 
     def plan(self, arm: Arm) -> Plan:
         hypothesis = arm.hypothesis

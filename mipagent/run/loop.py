@@ -169,6 +169,8 @@ class Loop:
                 self._dismiss(trial.worker, "no longer needed")
             elif trial.paused and not self._scheduler.is_wanted(trial.plan.arm):
                 self._end(trial, "no_improvement", note="no longer needed", dismiss=True)
+            elif trial.worker.overgrown and self._scheduler.can_start_afresh(trial.plan.arm):
+                self._dismiss(trial.worker, "it has grown large, and is behind in the race for the bound")
         for worker in self._trials.stranded():
             self._dismiss(worker, "the cluster takes over")
 

@@ -10,6 +10,8 @@ W = TypeVar("W")
 INTERVAL = 0.5
 # Bytes that a worker is taken to need until it has been measured: in any case, and for each nonzero.
 FIRST_GUESS, GUESS_PER_NONZERO = 20 << 20, 64
+# Likewise, the bytes beyond which a worker is overgrown. A fresh search needs a fraction of them.
+ALLOWANCE, ALLOWANCE_PER_NONZERO = 256 << 20, 2000
 
 
 class MemoryGuard(Generic[W]):
@@ -19,6 +21,7 @@ class MemoryGuard(Generic[W]):
         self._few = few
         self._limit, self._guess = limit, FIRST_GUESS + GUESS_PER_NONZERO * nonzeros
         self._seen: set[W] = set()
+        self.allowance = ALLOWANCE + ALLOWANCE_PER_NONZERO * nonzeros
         self.room = limit // self._guess - 1
 
     def surplus(self, own: int, sizes: Mapping[W, int]) -> dict[W, bool]:

@@ -36,7 +36,7 @@ class Worker(ABC):
 
     def __init__(self, machine: Machine, seen: dict[str, Message]) -> None:
         self.machine, self.seen = machine, seen
-        self.started = False
+        self.started = self.overgrown = False
 
     @property
     @abstractmethod
@@ -161,6 +161,8 @@ class Pool:
         if time.monotonic() >= self._next_look:
             self._next_look = time.monotonic() + INTERVAL
             sizes = {process: sum(map(private_bytes, process.pids.values())) for process in processes}
+            for process, size in sizes.items():
+                process.overgrown = size > self._guard.allowance
             for process, blame in self._guard.surplus(private_bytes(None), sizes).items():
                 arrived.append((process, lost("over the memory limit", blame)))
             self.here.room = self._guard.room

@@ -8,6 +8,7 @@ from mipagent.operators.bounding import case_tree, choose_cases, first_order_bou
 from mipagent.operators.chores import compile_kernels, find_structure
 from mipagent.operators.construct import construct
 from mipagent.operators.context import Report
+from mipagent.operators.core_walk import core_walk
 from mipagent.operators.decompose import decompose, find_blocks
 from mipagent.operators.dive import dive, pump, relaxation_bound, round_relaxation, scale_slopes
 from mipagent.operators.lns import polish, search_by_distance, search_near_point, search_neighborhood, search_presolved
@@ -29,6 +30,7 @@ _ALL: tuple[Callable[..., Report], ...] = (
     choose_cases,
     compile_kernels,
     construct,
+    core_walk,
     decompose,
     dive,
     economise,

@@ -31,7 +31,7 @@ rules:
     when: [not dual_focus]
     reserve: 0.15
     bound_prior: 5
-    factors: {not solution: 1.5, solution and elapsed < 3: 0.3, elapsed > 8: 1.6, stall > 0.4: 2, doubt: 10, conditions: 0.1}
+    factors: {not solution: 1.5, solution and elapsed < 3: 0.3, elapsed > 8: 1.6, stall > 0.4: 2, solution and elapsed > 30: 0.4, doubt: 10, conditions: 0.1}
 
   - <<: *tree
     name: scip-tree
@@ -172,13 +172,13 @@ rules:
     observation: a target close to the bound fixes and prunes far more than the incumbent does
     action: tighten the columns against a target by reduced costs, refute it, and raise it
     operator: refute
-    parameters: {engine: *highs, first_step: 0.15, growth: 1.4}
+    parameters: {engine: *highs, first_step: 0.1, growth: 1.4}
     home: refute
     when: [integers, bound, relaxation, elapsed > 5]
     trials: null
     patience: 1000
-    bound_prior: 0.5
-    bound_factors: {not dual_focus: 0.1}
+    bound_prior: 6
+    bound_factors: {not dual_focus and elapsed < 30: 0.01, conditions: 0.1}
 
   - &relaxed
     <<: *bound

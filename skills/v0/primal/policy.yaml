@@ -193,6 +193,25 @@ rules:
     first: 3
     factors: {continuous_share > 0.5: 0.6, binary_share > 0.999: 1.5}
 
+  - <<: *walk
+    name: core-walk
+    observation: the relaxation prices most columns out, and a walk wastes its moves on those
+    action: walk with row weights among the cheap columns, always below the incumbent's cost
+    invariants: the dear columns on which the solution and the relaxation agree
+    released: the others
+    operator: core_walk
+    parameters:
+      style: {rows_sampled: 1, moves_per_row: 100, tenure: 2, graded: 1, budgeted: 1, headroom: 1}
+      per_row: [1.5, 6]
+      lease: 0.7
+    choices: {}
+    seconds: 0.12
+    when: [integers, solution, relaxation, local_search, continuous_share < 0.05, not conditions]
+    prior: 0.12
+    first: 8
+    patience: 10000
+    factors: {equation_share < 0.01: 12, equation_share < 0.01 and stall > 0.3: 2, equation_share < 0.01 and elapsed > 30: 2}
+
   - name: polish
     observation: with so many continuous columns, a short trial may have no time to solve for them
     action: solve the LP over the incumbent's continuous columns, however long that takes
