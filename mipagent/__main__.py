@@ -1,5 +1,6 @@
 """The `mipagent` command. The budget counts from process start, so the order of things here matters."""
 
+import gc
 import os
 import sys
 import time
@@ -14,6 +15,9 @@ def main() -> None:
     searches = sys.argv[1:2] in (["solve"], ["resume"]) and not {"--help", "-h"} & set(sys.argv)
     launcher = Launcher() if searches else None
     os.environ.update(SINGLE_THREADED)
+    if searches:
+        # By default, collections take a tenth of the time to the first trial.
+        gc.set_threshold(200_000)
     try:
         from mipagent.cli.app import run
 

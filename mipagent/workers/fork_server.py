@@ -8,21 +8,23 @@ import signal
 import socket
 
 from mipagent.ipc.process import die_with_parent
-from mipagent.kernels.native import load_built
 from mipagent.workers.launcher import WITH_RECEIPT
-from mipagent.workers.worker import serve
 
 # Imported while no request waits, since the first trials do without them.
-LATER = ["mipagent.solvers.cpsat", "mipagent.solvers.scip"]
+LATER = ["numpy.ma", "mipagent.solvers.cpsat", "mipagent.solvers.scip"]
 
 
 def main() -> None:
     requests = socket.socket(fileno=0)
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    # Imports leave no garbage, and looking for it would take a tenth of their time.
+    gc.disable()
+    from mipagent.kernels.native import load_built
+    from mipagent.workers.worker import serve
+
     load_built()
-    # NumPy imports these on first use, which would be in every worker.
-    for module in ("numpy.random", "numpy.ma"):
-        importlib.import_module(module)
+    # NumPy imports this on first use, which would be in every worker.
+    importlib.import_module("numpy.random")
     later = list(LATER)
     while True:
         if later and not select.select([requests], [], [], 0.1)[0]:
@@ -37,19 +39,20 @@ def main() -> None:
         if os.fork() == 0:
             try:
                 requests.close()
-                _become_worker(*files)
+                _become_worker()
+                serve(socket.socket(fileno=files[0]), files[1])
             finally:
                 os._exit(0)
         for file in files:
             os.close(file)
 
 
-def _become_worker(connection: int, problem_file: int) -> None:
+def _become_worker() -> None:
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     # Solvers print to the C-level streams. Standard output is already the null device.
     os.dup2(1, 2)
     die_with_parent()
-    serve(socket.socket(fileno=connection), problem_file)
 
 
 if __name__ == "__main__":

@@ -47,7 +47,8 @@ def _keyword_lines(lines: Lines) -> list[int]:
     which = np.flatnonzero(_INITIALS[(first.head & np.uint64(0xDFDF)).view(np.intp)])
     heads = first[which].upper()
     usual_set_name = (heads == word(b"RHS")) | (heads == word(b"RANGES"))
-    return which[np.isin(heads, _HEADS) & ~(usual_set_name & (lines.count[which] > 2))].tolist()
+    # `np.isin` would import NumPy's masked arrays, which takes longer than reading a small model.
+    return which[(heads[:, None] == _HEADS).any(axis=1) & ~(usual_set_name & (lines.count[which] > 2))].tolist()
 
 
 def _is_header(words: list[bytes], section: bytes) -> bool:
