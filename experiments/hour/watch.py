@@ -26,6 +26,7 @@ def sample(process: psutil.Process, family: set[psutil.Process]) -> dict[str, fl
     return {
         "megabytes": tree_memory(process) / 1e6,
         "coordinator_megabytes": process.memory_full_info().pss / 1e6,
+        "largest_megabytes": max(member.memory_full_info().pss for member in members) / 1e6,
         "processes": len(members),
         "open_files": sum(member.num_fds() for member in members),
     }
@@ -39,6 +40,12 @@ def period(samples: list[dict[str, float]], trials: list[dict[str, Any]]) -> dic
         "busiest_arm_share": round(max(arms.values(), default=0) / max(len(trials), 1), 2),
         "improvements": sum(trial["outcome"] == "improved" for trial in trials),
     }
+
+
+def standing(events: list[dict[str, Any]], until: float) -> dict[str, Any]:
+    latest = {event["event"]: event for event in events if event["time"] <= until}
+    objective, bound = latest.get("incumbent", {}), latest.get("bound", {})
+    return {"objective": objective.get("objective"), "bound": bound.get("bound"), "bound_source": bound.get("source")}
 
 
 def watch(model: str, seconds: float, folder: Path) -> dict[str, Any]:
@@ -55,10 +62,12 @@ def watch(model: str, seconds: float, folder: Path) -> dict[str, Any]:
             time.sleep(min(seconds / 60, 5))
         _, alive = psutil.wait_procs(family, GRACE)
         left = os.listdir(scratch)
-    trials = [event for event in read_events(folder / LEDGER) if event["event"] == "trial"]
+    events = list(read_events(folder / LEDGER))
+    trials = [event for event in events if event["event"] == "trial"]
     return {
         "periods": [
             period(taken, [trial for trial in trials if int(trial["time"] / seconds * PERIODS) == index])
+            | standing(events, (index + 1) / PERIODS * seconds)
             for index, taken in enumerate(samples)
         ],
         "processes_left": sum(member.status() != psutil.STATUS_ZOMBIE for member in alive),
