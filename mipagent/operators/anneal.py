@@ -83,7 +83,7 @@ def _step(
     found: list[Floats] = []
     exhausted = solve_part(context, engine, part, Listener(found.append), hint, cutoff, seconds)
     walk.sizes.adapt(first, traits, 0.08 if exhausted else -0.16)
-    return sub.solution(found[-1]) if found and part.num_columns else None
+    return context.solution(sub.space.lift(found[-1])) if found and part.num_columns else None
 
 
 def _without_one(context: Context, part: Problem, x: Floats) -> Problem:

@@ -55,7 +55,8 @@ def refute(context: Context, engine: Engine, first_step: float, growth: float) -
     problem, known, incumbent = context.problem, context.link.board()["bound"]["bound"], context.cutoff()
     gap = incumbent - known if incumbent < math.inf else 0.1 * max(abs(known), 1.0)
     stride: Stride = context.memory.setdefault(Stride, Stride(first_step * gap))
-    rise, began = stride.rise, time.process_time()
+    rise = stride.rise = min(stride.rise, gap)
+    began = time.process_time()
     if step := problem.objective_step:
         rise = (math.floor(rise / step) + 0.5) * step
     target = min(known + rise, incumbent)

@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Callable
 
 import numpy as np
 
@@ -31,6 +32,14 @@ def complete(problem: Problem, x: Floats, seconds: float = math.inf) -> Floats:
     solver.allow(seconds)
     point = solver.solve(part.lower, part.upper, part.cost)
     return x if point is None else problem.snap(space.lift(point.x))
+
+
+def as_solution(problem: Problem, x: Floats, completer: Callable[[Floats], Floats] | None = None) -> Floats | None:
+    """`x` itself if it keeps the rows, else its completion if that does."""
+    if problem.violation(x) <= 1e-7:
+        return x
+    x = completer(x) if completer else complete(problem, x)
+    return x if is_feasible(problem, x) else None
 
 
 class Completer:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from mipagent.operators.completion import Completer, is_feasible
+from mipagent.operators.completion import Completer, as_solution, is_feasible
 from mipagent.problem.problem import Problem, violated_rows
 from mipverify.model import Floats, Ints
 
@@ -65,6 +65,10 @@ class Context:
     def cutoff(self) -> float:
         best = self.link.board().get("best")
         return self.problem.cutoff(min(self.own_best, best["objective"] if best else math.inf))
+
+    def solution(self, x: Floats) -> Floats | None:
+        """A solver's point as a solution, completed within the trial's time if it is a near miss."""
+        return as_solution(self.problem, self.problem.snap(x), self._polish)
 
     def offer(self, x: Floats, rough: bool = False, role: str = "pool") -> bool:
         """Send a point to the verifier if it is feasible, or if an LP over its continuous columns makes it so.

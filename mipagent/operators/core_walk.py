@@ -46,7 +46,9 @@ def core_walk(context: Context, style: Mapping[str, float], per_row: Sequence[fl
 
 
 def _choose(context: Context, per_row: Sequence[float]) -> Subproblem:
-    problem = context.problem
+    problem, place = context.problem, workspace(context)
+    lower, upper = place.propagator().bounds()
+    free = max(int((problem.integer & (lower < upper)).sum()), 1)
     columns = max(np.exp(context.rng.uniform(*np.log(per_row))) * problem.num_rows, SMALLEST_CORE)
-    around = Around(context, problem, context.link.board()["best"]["x"], min(columns / problem.integer.sum(), 1.0), 0)
-    return subproblem(around, workspace(context), relaxation_induced(around), "integer")
+    around = Around(context, problem, context.link.board()["best"]["x"], min(columns / free, 1.0), 0)
+    return subproblem(around, place, relaxation_induced(around), "integer")

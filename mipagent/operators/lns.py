@@ -47,13 +47,8 @@ class _Walker:
     """Offers a trial's solutions, carrying each change over to a `current` that has moved meanwhile."""
 
     def __init__(self, context: Context, space: Reduction, x: Floats, rough: bool, sideways: bool) -> None:
-        self._context, self._space, self._last, self._rough, self._sideways = (
-            context,
-            space,
-            x,
-            rough,
-            sideways,
-        )
+        self._context, self._space, self._last = context, space, x
+        self._rough, self._sideways = rough, sideways
 
     def __call__(self, y: Floats) -> None:
         context, problem = self._context, self._context.problem

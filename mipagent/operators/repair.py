@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mipagent.operators.completion import complete, is_feasible
+from mipagent.operators.completion import as_solution
 from mipagent.operators.context import Context, Report
 from mipagent.operators.lns import Engine, solve_part
 from mipagent.operators.neighborhoods import Around, any_groups, binding_graph, diffusion, value_window, violation
@@ -55,9 +55,7 @@ def _search(context: Context, engine: Engine, progress: _Progress, sub: Subprobl
     """Move the point to the best of the sub-MIP under this cost. Returns whether that was searched to the end."""
     part, found = replace(sub.space.problem, cost=sub.project(cost)), [sub.project(progress.x)]
     exhausted = solve_part(context, engine, part, Listener(found.append), found[0])
-    y = part.snap(found[-1])
-    y = y if part.violation(y) <= 1e-7 else complete(part, y)
-    if is_feasible(part, y):
+    if (y := as_solution(part, part.snap(found[-1]))) is not None:
         progress.x = sub.space.lift(y)
     return exhausted
 

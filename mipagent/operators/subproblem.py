@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mipagent.kernels.native import is_built
-from mipagent.operators.completion import complete, is_feasible
 from mipagent.operators.neighborhoods import Around
 from mipagent.operators.workspace import Workspace
 from mipagent.problem.problem import Problem
@@ -32,14 +31,6 @@ class Subproblem:
     def project(self, x: Floats) -> Floats:
         assert self.space.project is not None
         return self.space.project(x)
-
-    def solution(self, y: Floats) -> Floats | None:
-        """A solver's point as a solution of `parent`, completed by LP if it is a near miss."""
-        x = self.parent.snap(self.space.lift(y))
-        if is_feasible(self.parent, x):
-            return x
-        x = complete(self.parent, x)
-        return x if is_feasible(self.parent, x) else None
 
     @property
     def scope(self) -> str:

@@ -69,7 +69,7 @@ class Wanderer:
         limit = seconds * engine["effort"]
         exhausted = solve_part(context, engine["value"], part, Listener(found.append), found[0], seconds=limit)
         gained = part.objective(found[-1]) < part.cutoff(part.objective(found[0]))
-        better = sub.solution(found[-1]) if gained else None
+        better = context.solution(sub.space.lift(found[-1])) if gained else None
         won = better is not None and bool(cost @ better < cost @ x)
         self._sizes.adapt(first, sized, GROW if exhausted else SHRINK_GAINED if won else SHRINK)
         for trait in traits:

@@ -48,19 +48,21 @@ class Race:
         before = bounds[max(bisect.bisect(times, racer.seconds / 2) - 1, 0)]
         return bounds[-1] + (bounds[-1] - before) * math.log2(1 + horizon / (racer.seconds + 0.1))
 
-    def is_behind(self, racer: Racer, elapsed: float) -> bool:
-        """Whether it is heading for less than the best bound so far."""
-        return self._heading_for(racer, elapsed) < self.best - self._noise
-
-    @property
-    def _noise(self) -> float:
-        return 1e-6 * max(abs(self.best), 1.0) if self.best > -math.inf else 0.0
+    def is_behind(self, racer: Racer, racers: Sequence[Racer], elapsed: float) -> bool:
+        """Whether it has a bound, and is heading for less than another team has now."""
+        teams = dict[str, float]()
+        for rival in racers:
+            if rival.team != racer.team:
+                reached = max(self._bounds[rival.name][-1:], default=-math.inf)
+                teams[rival.team] = min(teams.get(rival.team, self.best), reached)
+        return -math.inf < self._heading_for(racer, elapsed) < max(teams.values(), default=-math.inf)
 
     def shares(self, racers: Sequence[Racer], elapsed: float) -> dict[str, float]:
         """A team is as good as its worst case, and a case that is already past that can wait."""
-        tuning, noise, heading = self._tuning, self._noise, dict[str, float]()
+        tuning, heading = self._tuning, dict[str, float]()
         for racer in racers:
             heading[racer.team] = min(heading.get(racer.team, math.inf), self._heading_for(racer, elapsed))
+        noise = 1e-6 * max(abs(self.best), 1.0) if self.best > -math.inf else 0.0
         hopeful = sorted((team for team in heading if heading[team] > self.best + noise), key=lambda t: -heading[t])
         weights = {}
         for racer in racers:

@@ -136,12 +136,15 @@ class Scheduler:
         return shares
 
     def _add_race(self, arms: list[Arm], shares: dict[str, float]) -> None:
-        racers = [self._racer(arm) for arm in arms if arm.hypothesis.side == "dual"]
+        racers = self._racers(arms)
         odds = self._prior(self._skill.race) if racers else 0.0
         raced = self.race.shares(racers, self._facts.elapsed)
         for arm in arms:
             share, reserve = (shares[arm.name] + odds * raced.get(arm.name, 0.0)) / (1 + odds), arm.hypothesis.reserve
             shares[arm.name] = max(share, reserve / (1 - reserve) * (1 - share))
+
+    def _racers(self, arms: list[Arm]) -> list[Racer]:
+        return [self._racer(arm) for arm in arms if arm.hypothesis.side == "dual"]
 
     def _racer(self, arm: Arm) -> Racer:
         rule = arm.hypothesis
@@ -151,10 +154,9 @@ class Scheduler:
     def can_start_afresh(self, arm: Arm) -> bool:
         """Whether its search has nothing to lose: there is a solution, and another search holds the bound."""
         facts = self._facts
-        searches_on = arm.hypothesis.side == "dual" and arm.hypothesis.seconds is None
-        return (
-            searches_on and facts.solution and not facts.doubt and self.race.is_behind(self._racer(arm), facts.elapsed)
-        )
+        if arm.hypothesis.side != "dual" or arm.hypothesis.seconds is not None or not facts.solution or facts.doubt:
+            return False
+        return self.race.is_behind(self._racer(arm), self._racers(self.arms), facts.elapsed)
 
     def plan(self, arm: Arm) -> Plan:
         hypothesis = arm.hypothesis

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from mipagent.operators.completion import complete, is_feasible
+from mipagent.operators.completion import as_solution
 from mipagent.operators.context import Context, Report
 from mipagent.operators.lns import Engine, solve_part
 from mipagent.problem.problem import Problem
@@ -48,8 +48,8 @@ def take_point(context: Context, engine: Engine, point: Floats, row_names: Seque
     lower, upper = problem.held(x, given & problem.integer)
     excess = _unavoidable_excess(problem, lower, upper)
     if given[problem.integer].all():
-        solved = x if is_feasible(problem, x) or excess.any() else complete(problem, x)
-        if is_feasible(problem, solved):
+        # Where the integer columns alone break a row, no LP can help.
+        if (solved := as_solution(problem, x, (lambda x: x) if excess.any() else None)) is not None:
             context.offer(solved, rough=solved is x)
             return Report(note=f"a solution of value {problem.objective(solved):.10g} (minimised)")
         context.offer_near(x)

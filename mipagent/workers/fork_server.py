@@ -6,6 +6,7 @@ import os
 import select
 import signal
 import socket
+import sys
 
 from mipagent.ipc.process import die_with_parent
 from mipagent.workers.launcher import WITH_RECEIPT
@@ -58,5 +59,7 @@ def _become_worker() -> None:
 if __name__ == "__main__":
     try:
         main()
+    except Exception:
+        sys.excepthook(*sys.exc_info())
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)

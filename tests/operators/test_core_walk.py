@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 
 from mipagent.operators.context import Context
-from mipagent.operators.core_walk import core_walk
+from mipagent.operators.core_walk import SMALLEST_CORE, core_walk
+from mipagent.operators.walk import Walker
 from mipagent.planner.loading import load_skill
 from mipagent.solvers import highs
 from mipagent.solvers.interface import Listener, Request
@@ -59,11 +62,16 @@ def test_each_core_is_kept_for_longer_than_the_one_before():
     assert [walkers.count(walker) for walker in dict.fromkeys(walkers)] == [1, 1, 2, 4, 8]
 
 
-def test_a_kept_walk_offers_nothing_that_another_arm_has_overtaken():
+def test_a_kept_walk_seeks_nothing_that_another_arm_has_overtaken():
     cover = Cover()
-    for _ in range(2):
-        cover.walk(lease=100)
-    cover.take(cover.optimum())
-    cover.offered.clear()
-    cover.walk(lease=100)
-    assert cover.offered == []
+    walker = Walker(Context(cover.problem, cover, {}, cover.rng, 1), cover.problem, SHIPPED["style"])
+    walker.restart(cover.notices["best"]["x"])
+    walker.aim_below(cover.problem.cutoff(cover.problem.objective(cover.optimum())))
+    assert not any(walker.advance() for _ in range(5))
+
+
+def test_fixed_columns_do_not_shrink_the_core():
+    cover = Cover()
+    needed = (cover.notices["best"]["x"] > 0) | (np.arange(COLUMNS) < 200)
+    cover.problem = replace(cover.problem, upper=needed.astype(float))
+    assert int(cover.walk().note.split()[0]) >= 0.9 * SMALLEST_CORE

@@ -43,7 +43,7 @@ def test_a_wanderer_comes_to_prefer_the_engine_that_wins(monkeypatch):
         return False
 
     monkeypatch.setattr("mipagent.operators.wander.solve_part", solve_part)
-    monkeypatch.setattr("mipagent.operators.subproblem.Subproblem.solution", lambda sub, y: good)
+    monkeypatch.setattr(Context, "solution", lambda context, x: good)
     engines = [{"name": name, "value": name, "effort": 1} for name in ("loser", "winner")]
     wanderer = Wanderer(Moves(["graph"], ["integer"], engines))
     context = Context(desk.problem, desk, {}, desk.rng, 1.0)

@@ -8,6 +8,7 @@ race:
     not dual_focus and elapsed > 5: 4
     not dual_focus and elapsed > 12: 2
     not dual_focus and elapsed > 5 and stall > 0.3: 3.5
+    not dual_focus and elapsed > 30 and gap > 0.02: 0.6
     not dual_focus and elapsed > 10 and not solution: 3
     not dual_focus and gap < 0.02 and stall > 0.1: 2
     not dual_focus and gap < 0.002: 4
@@ -174,11 +175,14 @@ rules:
     operator: refute
     parameters: {engine: *highs, first_step: 0.1, growth: 1.4}
     home: refute
-    when: [integers, bound, relaxation, elapsed > 5]
+    when: [integers, bound, relaxation, not conditions, elapsed > 5]
+    factors: {not dual_focus and elapsed < 30: 0}
+    # Its bound comes in jumps, and the race would starve it before the first.
+    reserve: 0.15
     trials: null
     patience: 1000
     bound_prior: 6
-    bound_factors: {not dual_focus and elapsed < 30: 0.01, conditions: 0.1}
+    bound_factors: {}
 
   - &relaxed
     <<: *bound

@@ -206,7 +206,7 @@ rules:
       lease: 0.7
     choices: {}
     seconds: 0.12
-    when: [integers, solution, relaxation, local_search, continuous_share < 0.05, not conditions]
+    when: [integers, solution, relaxation, propagation, local_search, continuous_share < 0.05, not conditions]
     prior: 0.12
     first: 8
     patience: 10000
