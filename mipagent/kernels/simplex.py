@@ -311,18 +311,20 @@ def _reinvert(a: Matrix, lp: Lp) -> bool:
     columns = len(a.integer)
     _slack_basis(a, lp)
     for row in range(len(lp.basis)):
-        lp.place[columns + row] = row if lp.place[columns + row] >= 0 else -1
+        # `candidates` marks the positions that are still to be given to a column.
+        lp.candidates[row], lp.place[columns + row] = lp.place[columns + row] < 0, row
     for column in range(columns):
         if lp.place[column] >= 0:
             _find_direction(a, lp, column)
             position, largest = -1, 0.0
             for other in range(len(lp.basis)):
-                if lp.place[lp.basis[other]] < 0 and abs(lp.direction[other]) > largest:
+                if lp.candidates[other] and abs(lp.direction[other]) > largest:
                     position, largest = other, abs(lp.direction[other])
             if largest < 1e-9:
                 for other in range(len(lp.basis)):
                     lp.direction[other] = 0.0
                 return False
+            lp.candidates[position] = 0
             _exchange(lp, position, column, 0.0, _read_inverse_row(lp, position))
             lp.numbers[WORK] += 6 * len(lp.basis)
     return True

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from mipagent import solvers
+from mipagent.kernels import branching, simplex
 from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.highs import Simplex, presolve
 from mipagent.solvers.interface import Listener, Request
@@ -104,3 +105,17 @@ def test_propagation_keeps_every_solution_and_can_be_undone():
 def test_a_faint_coefficient_on_a_wide_column_still_counts(solver):
     problem = dense_problem([1, 0], [[1, 1e-10]], [1], [np.inf], [0, 0], [1, 1e11], [1, 0])
     assert _optimum(solver, problem)[0].bound == pytest.approx(0)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_an_inverse_that_is_built_anew_keeps_the_optimal_basis(seed, monkeypatch):
+    problem, planted = random_problem(seed, columns=30, rows=20, continuous=30)
+    search, calls = branching.search, []
+    monkeypatch.setattr(branching, "search", lambda *given: calls.append(given) or search(*given))
+    _optimum("quick", problem, hint=planted)
+    *before, lp, tree, work = calls[-1]
+    x, reduced, basis = lp.x.copy(), lp.reduced.copy(), set(lp.basis)
+    lp.numbers[simplex.AGE], tree.numbers[branching.CUTOFF] = simplex.MOST_AGE, np.inf
+    search(*before, lp, tree, work)
+    assert (lp.numbers[simplex.AGE], set(lp.basis)) == (0, basis)
+    assert np.allclose(lp.x, x, atol=1e-6) and np.allclose(lp.reduced, reduced, atol=1e-6)
