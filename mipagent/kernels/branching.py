@@ -17,7 +17,7 @@ CUTOFF, MARGIN, TOTAL_GAIN, TOTAL_COUNT, UP_FROM = range(5)
 
 class Tree(NamedTuple):
     integers: Ints
-    best: Floats
+    best: Floats  # the best solution, or at first the point to search around
     gains: Floats  # per column, down and then up: the sum of objective gains per unit of change
     samples: Floats
     marks: Ints  # from here on, per depth
@@ -87,7 +87,8 @@ def _descend(a: Matrix, d: Domain, lp: Lp, t: Tree, column: int) -> bool:
         return False
     t.marks[level], t.columns[level], t.values[level] = d.counts[TRAIL], column, value
     t.bounds[level], t.second[level] = lp.numbers[OBJECTIVE], False
-    t.up[level] = value - np.floor(value) > t.numbers[UP_FROM]
+    # A negative threshold asks for the side of the best point first.
+    t.up[level] = t.best[column] > value if t.numbers[UP_FROM] < 0 else value - np.floor(value) > t.numbers[UP_FROM]
     t.counts[DEPTH] += 1
     return True
 

@@ -26,7 +26,7 @@ class Domain(NamedTuple):
     least_infinite: Ints  # how many terms of the least activity are infinite
     most_infinite: Ints
     reach: Floats  # no column can move the row by more, so a row with this much slack implies nothing
-    rest: Ints  # changes to sit out, for a long row whose last scan only trimmed wide columns
+    rest: Ints  # changes to sit out, for a long row whose last scan only trimmed wide columns, while it has slack
     broken: Flags  # rows given up as violated
     queue: Ints
     queued: Flags
@@ -61,6 +61,10 @@ def _is_violated(a: Matrix, d: Domain, row: int) -> bool:
     )
 
 
+def _slack(a: Matrix, d: Domain, row: int) -> float:
+    return min(a.row_upper[row] - d.least[row], d.most[row] - a.row_lower[row])
+
+
 def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, undoing: bool) -> None:
     old_lower, old_upper = d.lower[column], d.upper[column]
     d.lower[column], d.upper[column] = lower, upper
@@ -80,7 +84,7 @@ def _set_bounds(a: Matrix, d: Domain, column: int, lower: float, upper: float, u
             wake |= d.most_infinite[row] <= 1 and d.most[row] - a.row_lower[row] < d.reach[row]
         if undoing:
             d.reach[row] = max(d.reach[row], high - low)
-        elif wake and d.rest[row] > 0 and not _is_violated(a, d, row):
+        elif wake and d.rest[row] > 0 and _slack(a, d, row) > TOLERANCE:
             d.rest[row] -= 1
         elif wake:
             _enqueue(d, row)
@@ -140,8 +144,7 @@ def _implied(a: Matrix, d: Domain, row: int, column: int, value: float) -> tuple
 
 
 def _propagate_row(a: Matrix, d: Domain, row: int) -> None:
-    slack = min(a.row_upper[row] - d.least[row], d.most[row] - a.row_lower[row])
-    reach, trimmed = 0.0, False
+    slack, reach, trimmed = _slack(a, d, row), 0.0, False
     for k in range(a.row_starts[row], a.row_starts[row + 1]):
         column, value = a.row_columns[k], a.row_values[k]
         span = abs(value) * (d.upper[column] - d.lower[column])

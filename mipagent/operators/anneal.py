@@ -81,7 +81,7 @@ def _step(
         part = _without_one(context, part, hint)
         cutoff = max(objective, walk.record + walk.allowance) + (objective - cutoff)
     found: list[Floats] = []
-    exhausted = solve_part(context, engine, part, Listener(found.append), hint, cutoff, seconds)
+    exhausted = solve_part(context, engine, part, Listener(found.append), hint, cutoff, seconds, sub.free)
     walk.sizes.adapt(first, traits, 0.08 if exhausted else -0.16)
     return context.solution(sub.space.lift(found[-1])) if found and part.num_columns else None
 

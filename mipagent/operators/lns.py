@@ -16,7 +16,7 @@ from mipagent.operators.workspace import Presolve, workspace
 from mipagent.problem.problem import Problem
 from mipagent.problem.reduction import Reduction
 from mipagent.solvers.interface import Listener, Request
-from mipverify.model import Floats
+from mipverify.model import Flags, Floats
 
 Engine = Mapping[str, Any]
 
@@ -29,17 +29,24 @@ def solve_part(
     hint: Floats | None,
     cutoff: float = np.inf,
     seconds: float | None = None,
+    free: Flags | None = None,
 ) -> bool:
-    """Give a sub-MIP `seconds`, or the rest of the trial's time. Returns whether it was searched to the end."""
+    """Give a sub-MIP `seconds`, or the rest of the trial's time. Returns whether it was searched to the end.
+
+    If it has the run's costs, `free` says which columns it has. It then learns from, and for, other such sub-MIPs.
+    """
     if not part.num_columns:
         listener.on_solution(np.zeros(0))
         return True
     solver = "scip" if len(part.conditions) and engine["solver"] not in ("cpsat", "gurobi") else engine["solver"]
     options = engine["options"] if solver == engine["solver"] else {}
-    request = Request(part, seconds or context.seconds_left, context.seed(), options, hint, cutoff)
+    history = None if free is None else workspace(context).history[:, free]
+    request = Request(part, seconds or context.seconds_left, context.seed(), options, hint, cutoff, history=history)
     began = time.monotonic()
     answer = solvers.solve(solver, request, listener)
     context.solver_seconds += time.monotonic() - began
+    if history is not None:
+        workspace(context).history[:, free] = history
     return answer.status != "stopped"
 
 
@@ -93,7 +100,7 @@ def search_neighborhood(
     space, hint = sub.space, sub.project(x)
     part = _tilted(context, space.problem, hint) if sideways else space.problem
     walker = _Walker(context, space, x, engine["solver"] == "cpsat" or fixing == "all", sideways)
-    exhausted = solve_part(context, engine, part, Listener(walker), hint)
+    exhausted = solve_part(context, engine, part, Listener(walker), hint, free=sub.free)
     if exhausted and len(searched) < 100_000:
         searched.add(key)
     return Report(exhausted, scope, note=str(sub))

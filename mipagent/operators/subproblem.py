@@ -28,6 +28,10 @@ class Subproblem:
     def space(self) -> Reduction:
         return restrict(self.parent, self.lower, self.upper)
 
+    @property
+    def free(self) -> Flags:
+        return self.lower < self.upper
+
     def project(self, x: Floats) -> Floats:
         assert self.space.project is not None
         return self.space.project(x)
@@ -36,7 +40,7 @@ class Subproblem:
     def scope(self) -> str:
         """A name for exactly this search space: the same columns free, and the others at the same values."""
         used = np.flatnonzero(self.lower)
-        content = np.packbits(self.lower < self.upper).tobytes() + used.tobytes() + self.lower[used].tobytes()
+        content = np.packbits(self.free).tobytes() + used.tobytes() + self.lower[used].tobytes()
         return hashlib.blake2b(content, digest_size=6).hexdigest()
 
     def __str__(self) -> str:

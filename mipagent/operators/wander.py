@@ -66,8 +66,10 @@ class Wanderer:
         rank = rank if free is None else np.where(free, rank - np.ptp(rank) - 1, rank)
         sub = subproblem(around, workspace(context), rank, fixing)
         part, found = replace(sub.space.problem, cost=sub.project(cost)), [sub.project(x)]
-        limit = seconds * engine["effort"]
-        exhausted = solve_part(context, engine["value"], part, Listener(found.append), found[0], seconds=limit)
+        limit, shared = seconds * engine["effort"], sub.free if cost is problem.cost else None
+        exhausted = solve_part(
+            context, engine["value"], part, Listener(found.append), found[0], seconds=limit, free=shared
+        )
         gained = part.objective(found[-1]) < part.cutoff(part.objective(found[0]))
         better = context.solution(sub.space.lift(found[-1])) if gained else None
         won = better is not None and bool(cost @ better < cost @ x)

@@ -7,7 +7,9 @@ from typing import Any
 from mipagent.operators.context import Context
 from mipagent.problem.reduction import Reduction, identity
 from mipagent.solvers import highs
+from mipagent.solvers.interface import no_history
 from mipagent.solvers.propagator import Propagator
+from mipverify.model import Floats
 
 # HiGHS's options for its presolve, or None for the problem as it is.
 Presolve = Mapping[str, Any] | None
@@ -22,6 +24,10 @@ class Workspace:
     @cached_property
     def _propagator(self) -> Propagator:
         return Propagator(self.problem)
+
+    @cached_property
+    def history(self) -> Floats:
+        return no_history(self.problem.num_columns)
 
     def propagator(self) -> Propagator:
         """The propagator, with no fixings."""

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+import numpy as np
+
 from mipagent.problem.problem import Problem
 from mipverify.model import Floats
 
@@ -14,7 +16,10 @@ Status = Literal["optimal", "infeasible", "unbounded", "stopped"]
 
 @dataclass(frozen=True)
 class Request:
-    """With `grid_points`, CP-SAT solves a relaxation that has about so many values for a continuous column."""
+    """With `grid_points`, CP-SAT solves a relaxation that has about so many values for a continuous column.
+
+    `history` is what branching has gained in other searches. The quick engine starts from it, and updates it in place.
+    """
 
     problem: Problem
     seconds: float = math.inf
@@ -23,6 +28,12 @@ class Request:
     hint: Floats | None = None
     cutoff: float = math.inf
     grid_points: float | None = None
+    history: Floats | None = None
+
+
+def no_history(columns: int) -> Floats:
+    """The mean gains per unit of change and then their counts, each by column and by direction."""
+    return np.zeros((2, columns, 2))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from mipagent.kernels import branching
 from mipagent.kernels.simplex import Lp
 from mipagent.problem.problem import Matrix, Problem
-from mipagent.solvers.interface import Answer, Listener, Request
+from mipagent.solvers.interface import Answer, Listener, Request, no_history
 from mipagent.solvers.propagator import Propagator
 from mipverify.model import Floats
 
@@ -19,6 +19,8 @@ from mipverify.model import Floats
 MOST_ENTRIES = 2e7
 WORK_PER_CALL = 4e6
 REPORT_SECONDS = 0.05
+# What earlier searches have learnt of a column counts as at most so many branchings of this one.
+HISTORY_WEIGHT = 2.0
 
 
 def _scaled_rows(problem: Problem) -> Matrix:
@@ -59,13 +61,17 @@ def _lp(rows: Matrix, cost: Floats, lower: Floats, upper: Floats) -> Lp:
     )
 
 
-def _tree(problem: Problem, cutoff: float, margin: float, up_from: float) -> branching.Tree:
-    n, depth = problem.num_columns, 2 * problem.num_columns + 100
+def _tree(
+    problem: Problem, center: Floats, history: Floats, cutoff: float, margin: float, up_from: float
+) -> branching.Tree:
+    depth = 2 * problem.num_columns + 100
+    samples = np.minimum(history[1], HISTORY_WEIGHT).ravel()
+    gains = history[0].ravel() * samples
     return branching.Tree(
         integers=np.flatnonzero(problem.integer).astype(np.int32),
-        best=np.zeros(n),
-        gains=np.zeros(2 * n),
-        samples=np.zeros(2 * n),
+        best=center.astype(np.float64),
+        gains=gains,
+        samples=samples,
         marks=np.zeros(depth, np.int32),
         columns=np.zeros(depth, np.int32),
         values=np.zeros(depth),
@@ -73,16 +79,13 @@ def _tree(problem: Problem, cutoff: float, margin: float, up_from: float) -> bra
         up=np.zeros(depth, bool),
         second=np.zeros(depth, bool),
         counts=np.zeros(3, np.int32),
-        numbers=np.array([cutoff, margin, 0.0, 0.0, up_from]),
+        numbers=np.array([cutoff, margin, gains.sum(), samples.sum(), up_from]),
     )
 
 
 def solve(request: Request, listener: Listener) -> Answer:
-    problem, rng, deadline = (
-        request.problem,
-        np.random.default_rng(request.seed),
-        time.monotonic() + request.seconds,
-    )
+    problem, rng = request.problem, np.random.default_rng(request.seed)
+    deadline = time.monotonic() + request.seconds
     if problem.num_rows * min(problem.num_rows, problem.num_columns) > MOST_ENTRIES:
         return Answer("stopped", exact=False)
     center = problem.snap(np.zeros(problem.num_columns)) if request.hint is None else request.hint
@@ -100,9 +103,12 @@ def solve(request: Request, listener: Listener) -> Answer:
     margin = max(0.98 * problem.objective_step, 1e-6 * abs(value), 1e-4 * unit) / unit
     cutoff = (request.cutoff - value) / unit if request.hint is None or request.cutoff < np.inf else -margin
     rows = _scaled_rows(problem)
+    history = no_history(problem.num_columns) if request.history is None else request.history
+    scale = np.array([unit, 1.0])[:, None, None]
+    up_from = rng.choice([0.1, 0.5] if request.hint is None else [0.1, 0.5, -1.0, -1.0])
     lp, tree = (
         _lp(rows, cost, lower, upper),
-        _tree(problem, cost @ center + cutoff, margin, rng.choice([0.1, 0.5])),
+        _tree(problem, center, history / scale, cost @ center + cutoff, margin, up_from),
     )
     report_at = time.monotonic() + REPORT_SECONDS
     while True:
@@ -112,4 +118,5 @@ def solve(request: Request, listener: Listener) -> Answer:
             tree.counts[branching.SOLUTIONS], report_at = 0, time.monotonic() + REPORT_SECONDS
             listener.on_solution(tree.best.copy())
         if over:
+            history[:] = scale * np.reshape([tree.gains / np.maximum(tree.samples, 1), tree.samples], history.shape)
             return Answer("optimal" if exhausted else "stopped", exact=False)

@@ -37,7 +37,7 @@ def test_a_wanderer_comes_to_prefer_the_engine_that_wins(monkeypatch):
     poor, good = desk.notices["best"]["x"], desk.notices["pool0"]["x"]
     assert desk.problem.objective(good) < desk.problem.objective(poor)
 
-    def solve_part(context, engine, part, listener, hint, seconds):
+    def solve_part(context, engine, part, listener, hint, seconds, free):
         asked.append(engine)
         listener.on_solution(hint - np.sign(part.cost) * (engine == "winner"))
         return False

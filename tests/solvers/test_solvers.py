@@ -7,8 +7,9 @@ from mipagent import solvers
 from mipagent.kernels import branching, simplex
 from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.highs import Simplex, presolve
-from mipagent.solvers.interface import Listener, Request
+from mipagent.solvers.interface import Listener, Request, no_history
 from mipagent.solvers.propagator import Propagator
+from mipagent.solvers.quick import HISTORY_WEIGHT
 from tests.small_problems import dense_problem, random_problem, solutions
 
 
@@ -119,3 +120,23 @@ def test_an_inverse_that_is_built_anew_keeps_the_optimal_basis(seed, monkeypatch
     search(*before, lp, tree, work)
     assert (lp.numbers[simplex.AGE], set(lp.basis)) == (0, basis)
     assert np.allclose(lp.x, x, atol=1e-6) and np.allclose(lp.reduced, reduced, atol=1e-6)
+
+
+def test_closing_a_link_fixes_all_of_its_many_flows():
+    flows = 64
+    capacity = [[-100] + [1] * flows]
+    problem = dense_problem([1] * 65, capacity, [-np.inf], [0], [0] * 65, [1] + [500] * flows, [1] + [0] * flows)
+    domain = Propagator(problem)
+    domain.fix([0], np.zeros(flows + 1))
+    assert not domain.bounds()[1].any()
+
+
+def test_the_quick_solver_starts_from_the_history_and_adds_to_it():
+    problem, planted = random_problem(1, columns=30, rows=20)
+    history = no_history(30)
+    _, first = _optimum("quick", problem, hint=planted, history=history)
+    learnt = history.copy()
+    assert learnt[1].any() and (learnt[0][learnt[1] == 0] == 0).all()
+    nothing_left = replace(problem, lower=first, upper=first)
+    _optimum("quick", nothing_left, hint=first, history=history)
+    assert np.allclose(history[0], learnt[0]) and np.array_equal(history[1], np.minimum(learnt[1], HISTORY_WEIGHT))

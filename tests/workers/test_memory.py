@@ -1,7 +1,11 @@
+import contextlib
+
 import numpy as np
 import pytest
 
+from mipagent.workers.launcher import Launcher
 from mipagent.workers.memory import MemoryGuard
+from mipagent.workers.pool import Pool
 from mipagent.workers.problem_file import map_problem, write_problem
 from tests.small_problems import random_problem
 
@@ -43,3 +47,13 @@ def test_workers_map_the_matrix_by_rows_if_it_is_shared(by_rows):
         assert (ours.dtype, ours.tolist()) == (theirs.dtype, theirs.tolist())
         assert not (by_rows and theirs.flags.writeable)
     assert np.array_equal(problem.cost, mapped.cost)
+
+
+@pytest.mark.parametrize(("allowance", "overgrown"), [(MB // 1000, True), (1000 * MB, False)])
+def test_a_worker_is_measured_against_the_allowance(monkeypatch, allowance, overgrown):
+    monkeypatch.setattr("mipagent.workers.memory.ALLOWANCE", allowance)
+    monkeypatch.setattr("mipagent.workers.pool.INTERVAL", 0)
+    with contextlib.closing(Pool(Launcher(), random_problem(0)[0], 1, 4000 * MB)) as pool:
+        worker = pool.hire(pool.here)
+        assert [message.kind for _, message in pool.wait(60)] == ["ready"]
+        assert worker.overgrown == overgrown
