@@ -1,17 +1,21 @@
-"""Depth-first branch and bound with propagation, reduced-cost fixing and pseudocosts."""
+"""Depth-first branch and bound with propagation, reduced-cost fixing and pseudocosts.
+
+The last of the rows that it propagates is the objective. Where that is a makespan or the like, its cap prunes far more
+than the LP does.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from mipagent.kernels.native import Kernel
-from mipagent.kernels.propagation import TRAIL, Domain, has_room, narrow, propagate, undo_to
+from mipagent.kernels.propagation import TRAIL, Domain, has_room, narrow, propagate, revisit, undo_to
 from mipagent.kernels.simplex import OBJECTIVE, OPTIMAL, UNFINISHED, WORK, Lp, reset, set_bounds, solve
 from mipagent.problem.problem import Matrix
 from mipverify.model import Flags, Floats, Ints
 
 # Positions in `Tree.counts` and `Tree.numbers`.
-STARTED, DEPTH, SOLUTIONS = range(3)
+STARTED, DEPTH, SOLUTIONS, CAP_MOVED = range(4)
 CUTOFF, MARGIN, TOTAL_GAIN, TOTAL_COUNT, UP_FROM = range(5)
 
 
@@ -76,6 +80,8 @@ def _enter(a: Matrix, d: Domain, lp: Lp, t: Tree) -> bool:
         return False
     if d.lower[column] < d.upper[column]:
         narrow(a, d, column, lower, upper)
+    if t.counts[CAP_MOVED]:
+        revisit(a, d, len(a.row_upper) - 1)
     consistent = propagate(a, d, False)
     lp.numbers[WORK] += 200 + 30 * (d.counts[TRAIL] - t.marks[level]) + 4 * len(t.integers)
     return consistent
@@ -105,6 +111,18 @@ def _backtrack(a: Matrix, d: Domain, t: Tree) -> bool:
     return False
 
 
+def _keep(a: Matrix, lp: Lp, t: Tree) -> None:
+    """Take the LP's point as the best solution, and ask for a better one."""
+    for column in range(len(t.best)):
+        t.best[column] = lp.x[column]
+    row, cost = len(a.row_upper) - 1, 0.0
+    for k in range(a.row_starts[row], a.row_starts[row + 1]):
+        cost += a.row_values[k] * lp.x[a.row_columns[k]]
+    a.row_upper[row], t.numbers[CUTOFF] = cost - t.numbers[MARGIN], lp.numbers[OBJECTIVE] - t.numbers[MARGIN]
+    t.counts[SOLUTIONS] += 1
+    t.counts[CAP_MOVED] = 1
+
+
 @Kernel
 def search(a: Matrix, d: Domain, scaled: Matrix, lp: Lp, t: Tree, work: float) -> float:
     """Go on for about `work` operations. Returns 1 once the tree is exhausted. `scaled` has the LP's rows."""
@@ -126,11 +144,8 @@ def search(a: Matrix, d: Domain, scaled: Matrix, lp: Lp, t: Tree, work: float) -
             if column >= 0:
                 deeper = _descend(a, d, lp, t, column)
             else:
-                for k in range(len(t.best)):
-                    t.best[k] = lp.x[k]
-                t.counts[SOLUTIONS] += 1
-                t.numbers[CUTOFF] = lp.numbers[OBJECTIVE] - t.numbers[MARGIN]
                 propagate(a, d, False)
+                _keep(a, lp, t)
         while True:
             if not deeper and not _backtrack(a, d, t):
                 return 1

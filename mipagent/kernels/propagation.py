@@ -97,6 +97,12 @@ def narrow(a: Matrix, d: Domain, column: int, lower: float, upper: float) -> Non
     _set_bounds(a, d, column, lower, upper, False)
 
 
+def revisit(a: Matrix, d: Domain, row: int) -> None:
+    """For a row whose sides have moved since the bounds were last narrowed."""
+    if _slack(a, d, row) < d.reach[row]:
+        _enqueue(d, row)
+
+
 def has_room(d: Domain) -> bool:
     """The end of the trail is kept for fixings, of which each column has at most one."""
     return d.counts[TRAIL] + len(d.lower) + 2 < len(d.trail_columns)

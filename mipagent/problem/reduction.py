@@ -62,7 +62,7 @@ def restrict(problem: Problem, lower: Floats, upper: Floats) -> Reduction:
         return whole
 
     return Reduction(
-        _without_idle_rows(_with_singletons_as_bounds(smaller)), lift, lambda x: x[free], keeps_bounds=False
+        without_idle_rows(_with_singletons_as_bounds(smaller)), lift, lambda x: x[free], keeps_bounds=False
     )
 
 
@@ -78,7 +78,7 @@ def _with_singletons_as_bounds(problem: Problem) -> Problem:
     return replace(problem, lower=np.minimum(lower, upper), upper=upper)
 
 
-def _without_idle_rows(problem: Problem) -> Problem:
+def without_idle_rows(problem: Problem) -> Problem:
     least, most = problem.activity_range()
     keep = (least < most) & ((least < problem.row_lower - 1e-9) | (most > problem.row_upper + 1e-9))
     keep[problem.conditions["row"]] = True

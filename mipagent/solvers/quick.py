@@ -11,6 +11,7 @@ import numpy as np
 from mipagent.kernels import branching
 from mipagent.kernels.simplex import Lp
 from mipagent.problem.problem import Matrix, Problem
+from mipagent.problem.reduction import without_idle_rows
 from mipagent.solvers.interface import Answer, Listener, Request, no_history
 from mipagent.solvers.propagator import Propagator
 from mipverify.model import Floats
@@ -32,6 +33,13 @@ def _scaled_rows(problem: Problem) -> Matrix:
         row_lower=a.row_lower * scale,
         row_upper=a.row_upper * scale,
     )
+
+
+def _narrowed(problem: Problem, implied: Propagator) -> Problem:
+    """Without the rows that implied bounds leave idle. Continuous columns keep some room, against degeneracy."""
+    room = (0.05 * (implied.upper - implied.lower) + 1e-4) * ~problem.integer
+    lower, upper = np.maximum(implied.lower - room, problem.lower), np.minimum(implied.upper + room, problem.upper)
+    return without_idle_rows(replace(problem, lower=lower, upper=upper))
 
 
 def _lp(rows: Matrix, cost: Floats, lower: Floats, upper: Floats) -> Lp:
@@ -78,9 +86,24 @@ def _tree(
         bounds=np.zeros(depth),
         up=np.zeros(depth, bool),
         second=np.zeros(depth, bool),
-        counts=np.zeros(3, np.int32),
+        counts=np.zeros(4, np.int32),
         numbers=np.array([cutoff, margin, gains.sum(), samples.sum(), up_from]),
     )
+
+
+def _boxed(problem: Problem, center: Floats) -> Problem:
+    """With finite bounds, far enough from the center to matter little."""
+    data = np.abs(np.concatenate([center, problem.values, problem.row_lower, problem.row_upper]))
+    reach = 1e3 + 10 * data[np.isfinite(data)].max()
+    return replace(
+        problem, lower=np.maximum(problem.lower, center - reach), upper=np.minimum(problem.upper, center + reach)
+    )
+
+
+def _perturbation(problem: Problem, center: Floats, rng: np.random.Generator) -> Floats:
+    """Tiny random costs break the ties that stall the dual simplex method, in favour of the center."""
+    pull = np.where(center - problem.lower <= problem.upper - center, 1e-6, -1e-6) / np.clip(np.abs(center), 1, None)
+    return pull * rng.uniform(1, 2, problem.num_columns)
 
 
 def solve(request: Request, listener: Listener) -> Answer:
@@ -89,30 +112,24 @@ def solve(request: Request, listener: Listener) -> Answer:
     if problem.num_rows * min(problem.num_rows, problem.num_columns) > MOST_ENTRIES:
         return Answer("stopped", exact=False)
     center = problem.snap(np.zeros(problem.num_columns)) if request.hint is None else request.hint
-    data = np.abs(np.concatenate([center, problem.values, problem.row_lower, problem.row_upper]))
-    reach = 1e3 + 10 * data[np.isfinite(data)].max()
-    lower, upper = np.maximum(problem.lower, center - reach), np.minimum(problem.upper, center + reach)
-    problem = replace(problem, lower=lower, upper=upper)
-    propagator = Propagator(problem)
-    paid = np.abs(problem.cost[problem.cost != 0])
-    unit = float(np.exp(np.log(paid).mean())) if len(paid) else 1.0
-    # Tiny random costs break the ties that stall the dual simplex method, in favour of the center.
-    pull = np.where(center - lower <= upper - center, 1e-6, -1e-6) / np.clip(np.abs(center), 1, None)
-    cost = problem.cost / unit + pull * rng.uniform(1, 2, problem.num_columns)
-    value = problem.objective(center)
-    margin = max(0.98 * problem.objective_step, 1e-6 * abs(value), 1e-4 * unit) / unit
+    problem, paid = _boxed(problem, center), np.abs(problem.cost[problem.cost != 0])
+    unit, value = float(np.exp(np.log(paid).mean())) if len(paid) else 1.0, problem.objective(center)
+    # From here on, costs are in that unit, and the cutoff is relative to the center.
+    cost, margin = problem.cost / unit, max(0.98 * problem.objective_step, 1e-6 * abs(value), 1e-4 * unit) / unit
     cutoff = (request.cutoff - value) / unit if request.hint is None or request.cutoff < np.inf else -margin
-    rows = _scaled_rows(problem)
-    history = no_history(problem.num_columns) if request.history is None else request.history
+    capped = problem.with_row(cost, -np.inf, cost @ center + cutoff)
+    propagator = Propagator(capped)
+    if propagator.domain.broken.any():
+        return Answer("optimal", exact=False)
+    cost, problem = cost + _perturbation(problem, center, rng), _narrowed(problem, propagator)
+    rows, history = _scaled_rows(problem), no_history(len(cost)) if request.history is None else request.history
     scale = np.array([unit, 1.0])[:, None, None]
     up_from = rng.choice([0.1, 0.5] if request.hint is None else [0.1, 0.5, -1.0, -1.0])
-    lp, tree = (
-        _lp(rows, cost, lower, upper),
-        _tree(problem, center, history / scale, cost @ center + cutoff, margin, up_from),
-    )
+    lp = _lp(rows, cost, problem.lower, problem.upper)
+    tree = _tree(problem, center, history / scale, cost @ center + cutoff, margin, up_from)
     report_at = time.monotonic() + REPORT_SECONDS
     while True:
-        exhausted = branching.search(problem.matrix, propagator.domain, rows, lp, tree, WORK_PER_CALL)
+        exhausted = branching.search(capped.matrix, propagator.domain, rows, lp, tree, WORK_PER_CALL)
         over = exhausted or time.monotonic() > deadline
         if tree.counts[branching.SOLUTIONS] and (over or time.monotonic() > report_at):
             tree.counts[branching.SOLUTIONS], report_at = 0, time.monotonic() + REPORT_SECONDS

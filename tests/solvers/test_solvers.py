@@ -110,10 +110,10 @@ def test_a_faint_coefficient_on_a_wide_column_still_counts(solver):
 
 @pytest.mark.parametrize("seed", range(10))
 def test_an_inverse_that_is_built_anew_keeps_the_optimal_basis(seed, monkeypatch):
-    problem, planted = random_problem(seed, columns=30, rows=20, continuous=30)
+    problem, _ = random_problem(seed, columns=30, rows=20, continuous=30)
     search, calls = branching.search, []
     monkeypatch.setattr(branching, "search", lambda *given: calls.append(given) or search(*given))
-    _optimum("quick", problem, hint=planted)
+    _optimum("quick", problem)
     *before, lp, tree, work = calls[-1]
     x, reduced, basis = lp.x.copy(), lp.reduced.copy(), set(lp.basis)
     lp.numbers[simplex.AGE], tree.numbers[branching.CUTOFF] = simplex.MOST_AGE, np.inf
@@ -137,6 +137,15 @@ def test_the_quick_solver_starts_from_the_history_and_adds_to_it():
     _, first = _optimum("quick", problem, hint=planted, history=history)
     learnt = history.copy()
     assert learnt[1].any() and (learnt[0][learnt[1] == 0] == 0).all()
-    nothing_left = replace(problem, lower=first, upper=first)
-    _optimum("quick", nothing_left, hint=first, history=history)
+    _optimum("quick", replace(problem, lower=first, upper=first), history=history)
     assert np.allclose(history[0], learnt[0]) and np.array_equal(history[1], np.minimum(learnt[1], HISTORY_WEIGHT))
+
+
+def test_the_cap_on_a_makespan_settles_what_the_lp_cannot(monkeypatch):
+    # The columns are two starts, their order and the makespan. Each job takes 3.
+    rows = [[-1, 1, -100, 0], [1, -1, 100, 0], [-1, 0, 0, 1], [0, -1, 0, 1]]
+    problem = dense_problem([0, 0, 0, 1], rows, [-97, 3, 3, 3], [np.inf] * 4, [0] * 4, [99, 99, 1, 99], [0, 0, 1, 0])
+    assert _optimum("quick", problem, hint=np.array([0.0, 9, 1, 12]))[1][-1] == pytest.approx(6)
+    monkeypatch.setattr(branching, "search", None)
+    answer, x = _optimum("quick", problem, hint=np.array([0.0, 3, 1, 6]))
+    assert (answer.status, x) == ("optimal", None)
