@@ -97,6 +97,27 @@ def without_idle_rows(problem: Problem) -> Problem:
     )
 
 
+def with_tight_coefficients(problem: Problem) -> Problem:
+    """The same integer points, and a tighter relaxation: no integer column counts for more than its row can exceed.
+
+    That is the least big-M that the column bounds allow. It needs them finite, and leaves rows with two live sides.
+    """
+    least, most = problem.activity_range()
+    above, below = most - problem.row_upper, problem.row_lower - least
+    capped = below <= 0
+    excess = np.where(capped, above, np.where(above <= 0, below, np.inf))[problem.rows]
+    surplus = np.maximum(np.abs(problem.values) - np.maximum(excess, 1e-6), 0) * problem.integer[problem.columns]
+    cut = np.sign(problem.values) * surplus
+    worst = np.where(
+        (problem.values > 0) == capped[problem.rows], problem.upper[problem.columns], problem.lower[problem.columns]
+    )
+    shift = problem.row_sums(cut * worst)
+    moved = problem.row_sums(surplus) > 0
+    row_lower = np.where(moved & capped, -np.inf, problem.row_lower - shift)
+    row_upper = np.where(moved & ~capped, np.inf, problem.row_upper - shift)
+    return replace(problem, values=problem.values - cut, row_lower=row_lower, row_upper=row_upper)
+
+
 def elastic(problem: Problem, x: Floats, soft: Flags) -> tuple[Problem, Floats]:
     """The problem of minimising the violation of the `soft` rows and of those that `x` violates.
 

@@ -1,6 +1,6 @@
 """Our own branch and bound, for sub-MIPs so small that a full solver spends most of its time on set-up.
 
-It has no presolve and no cuts, perturbs the costs and invents missing bounds, so its answers prove nothing.
+It has little presolve and no cuts, perturbs the costs and invents missing bounds, so its answers prove nothing.
 """
 
 import time
@@ -11,7 +11,7 @@ import numpy as np
 from mipagent.kernels import branching
 from mipagent.kernels.simplex import Lp
 from mipagent.problem.problem import Matrix, Problem
-from mipagent.problem.reduction import without_idle_rows
+from mipagent.problem.reduction import with_tight_coefficients, without_idle_rows
 from mipagent.solvers.interface import Answer, Listener, Request, no_history
 from mipagent.solvers.propagator import Propagator
 from mipverify.model import Floats
@@ -36,10 +36,10 @@ def _scaled_rows(problem: Problem) -> Matrix:
 
 
 def _narrowed(problem: Problem, implied: Propagator) -> Problem:
-    """Without the rows that implied bounds leave idle. Continuous columns keep some room, against degeneracy."""
+    """With all that the implied bounds do to the rows. Continuous columns keep some room, against degeneracy."""
     room = (0.05 * (implied.upper - implied.lower) + 1e-4) * ~problem.integer
     lower, upper = np.maximum(implied.lower - room, problem.lower), np.minimum(implied.upper + room, problem.upper)
-    return without_idle_rows(replace(problem, lower=lower, upper=upper))
+    return with_tight_coefficients(without_idle_rows(replace(problem, lower=lower, upper=upper)))
 
 
 def _lp(rows: Matrix, cost: Floats, lower: Floats, upper: Floats) -> Lp:
