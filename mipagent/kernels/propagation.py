@@ -218,6 +218,33 @@ def undo(a: Matrix, d: Domain, mark: float) -> float:
 
 
 @Kernel
+def probe(a: Matrix, d: Domain, order: Ints, patience: float, changes: float) -> float:
+    """Take from the integer columns in `order` each end value that fails, in turn and round again.
+
+    It ends after so many `changes` of bounds, or once `patience` columns in a row have lost nothing.
+    Returns 0 if no point is left.
+    """
+    fruitless = turn = 0
+    while fruitless < min(patience, len(order)) and changes > 0 and has_room(d):
+        column = order[turn % len(order)]
+        fruitless, turn = fruitless + 1, turn + 1
+        for side in range(2):
+            mark, lower, upper = d.counts[TRAIL], d.lower[column], d.upper[column]
+            if lower == upper:
+                break
+            narrow(a, d, column, upper if side else lower, upper if side else lower)
+            consistent = propagate(a, d, False)
+            changes -= 10 + d.counts[TRAIL] - mark
+            undo_to(a, d, mark)
+            if not consistent:
+                narrow(a, d, column, lower + 1 - side, upper - side)
+                fruitless = 0
+                if not propagate(a, d, False):
+                    return 0
+    return 1
+
+
+@Kernel
 def fix(a: Matrix, d: Domain, order: Ints, target: Floats, keep_free: float, force: float, stuck: Ints) -> float:
     """Fix the columns of `order` as near to `target` as propagation allows, until `keep_free` are left.
 

@@ -8,6 +8,9 @@ from mipagent.kernels.propagation import FREE, TRAIL, Domain
 from mipagent.problem.problem import Problem
 from mipverify.model import Flags, Floats, Ints
 
+# Probing ends after so many columns in a row without gain, or so many changes of bounds: some milliseconds.
+PROBING_PATIENCE, PROBING_CHANGES = 100, 100_000
+
 
 class Propagator:
     """A problem's bounds under a stack of fixings. It starts from all that the rows alone imply."""
@@ -65,6 +68,13 @@ class Propagator:
         stuck = np.empty(len(columns), np.int32)
         count = propagation.fix(self._problem.matrix, self.domain, columns, target, keep_free, force, stuck)
         return stuck[: int(count)]
+
+    def probe(self, rng: np.random.Generator) -> bool:
+        """Rule out end values of integer columns by trying them. Returns whether any point may be left."""
+        if self.domain.broken.any():
+            return False
+        order = rng.permutation(np.flatnonzero(self._problem.integer & (self.lower < self.upper))).astype(np.int32)
+        return bool(propagation.probe(self._problem.matrix, self.domain, order, PROBING_PATIENCE, PROBING_CHANGES))
 
     def bounds(self) -> tuple[Floats, Floats]:
         """Bounds for a solver. Implied bounds of continuous columns are left out: they only add degeneracy."""

@@ -119,7 +119,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     cutoff = (request.cutoff - value) / unit if request.hint is None or request.cutoff < np.inf else -margin
     capped = problem.with_row(cost, -np.inf, cost @ center + cutoff)
     propagator = Propagator(capped)
-    if propagator.domain.broken.any():
+    if not propagator.probe(rng):
         return Answer("optimal", exact=False)
     cost, problem = cost + _perturbation(problem, center, rng), _narrowed(problem, propagator)
     rows, history = _scaled_rows(problem), no_history(len(cost)) if request.history is None else request.history

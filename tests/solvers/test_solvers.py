@@ -5,6 +5,7 @@ import pytest
 
 from mipagent import solvers
 from mipagent.kernels import branching, simplex
+from mipagent.problem.reduction import with_tight_coefficients
 from mipagent.solvers.first_order import FirstOrder
 from mipagent.solvers.highs import Simplex, presolve
 from mipagent.solvers.interface import Listener, Request, no_history
@@ -149,3 +150,31 @@ def test_the_cap_on_a_makespan_settles_what_the_lp_cannot(monkeypatch):
     monkeypatch.setattr(branching, "search", None)
     answer, x = _optimum("quick", problem, hint=np.array([0.0, 3, 1, 6]))
     assert (answer.status, x) == ("optimal", None)
+
+
+def test_probing_keeps_every_solution_and_rules_out_more_than_propagation():
+    gains = 0
+    for seed in range(40):
+        problem, _ = random_problem(seed)
+        domain, points = Propagator(problem), np.array(solutions(problem))
+        widths = domain.upper - domain.lower
+        assert domain.probe(np.random.default_rng(seed))
+        assert (domain.lower <= points).all() and (points <= domain.upper).all()
+        gains += (domain.upper - domain.lower < widths).any()
+    assert gains
+
+
+def test_tight_coefficients_keep_exactly_the_integer_points():
+    changed = 0
+    for seed in range(40):
+        problem, _ = random_problem(seed, columns=4, rows=3)
+        problem = replace(problem, values=problem.values * np.where(problem.columns == 0, 5, 1))
+        tight = with_tight_coefficients(problem)
+        assert np.array_equal(solutions(problem), solutions(tight))
+        changed += (tight.values != problem.values).any()
+    assert changed > 10
+
+
+def test_a_big_m_falls_to_the_bound_of_its_flow():
+    problem = dense_problem([1, 1], [[1, -1000]], [-np.inf], [0], [0, 0], [7, 1], [0, 1])
+    assert with_tight_coefficients(problem).values.tolist() == [1, -7]
