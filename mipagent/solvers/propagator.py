@@ -70,11 +70,13 @@ class Propagator:
         return stuck[: int(count)]
 
     def probe(self, rng: np.random.Generator) -> bool:
-        """Rule out end values of integer columns by trying them. Returns whether any point may be left."""
+        """Rule out end values of integer columns by trying them, for good. Returns whether any point may be left."""
         if self.domain.broken.any():
             return False
         order = rng.permutation(np.flatnonzero(self._problem.integer & (self.lower < self.upper))).astype(np.int32)
-        return bool(propagation.probe(self._problem.matrix, self.domain, order, PROBING_PATIENCE, PROBING_CHANGES))
+        possible = propagation.probe(self._problem.matrix, self.domain, order, PROBING_PATIENCE, PROBING_CHANGES)
+        self.domain.counts[TRAIL] = 0
+        return bool(possible)
 
     def bounds(self) -> tuple[Floats, Floats]:
         """Bounds for a solver. Implied bounds of continuous columns are left out: they only add degeneracy."""

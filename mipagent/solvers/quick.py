@@ -95,9 +95,7 @@ def _boxed(problem: Problem, center: Floats) -> Problem:
     """With finite bounds, far enough from the center to matter little."""
     data = np.abs(np.concatenate([center, problem.values, problem.row_lower, problem.row_upper]))
     reach = 1e3 + 10 * data[np.isfinite(data)].max()
-    return replace(
-        problem, lower=np.maximum(problem.lower, center - reach), upper=np.minimum(problem.upper, center + reach)
-    )
+    return replace(problem, lower=problem.snap(center - reach), upper=problem.snap(center + reach))
 
 
 def _perturbation(problem: Problem, center: Floats, rng: np.random.Generator) -> Floats:

@@ -178,3 +178,15 @@ def test_tight_coefficients_keep_exactly_the_integer_points():
 def test_a_big_m_falls_to_the_bound_of_its_flow():
     problem = dense_problem([1, 1], [[1, -1000]], [-np.inf], [0], [0, 0], [7, 1], [0, 1])
     assert with_tight_coefficients(problem).values.tolist() == [1, -7]
+
+
+def test_a_big_m_beyond_all_precision_stays():
+    problem = dense_problem([1, 1], [[1, -1e17]], [-np.inf], [0], [0, 0], [7.3, 1], [0, 1])
+    assert with_tight_coefficients(problem).values.tolist() == [1, -1e17]
+
+
+def test_the_bounds_that_the_quick_solver_invents_for_integer_columns_are_whole():
+    rows, upper = [[1, -1, -1, 0], [0, 1, -1, 0], [0, 0, 0, 1]], [np.inf] * 4
+    problem = dense_problem([-1, 0, 0, 0], rows, [0, 0, -np.inf], [0, 0, 12.34], [0] * 4, upper, [1, 1, 1, 0])
+    _, x = _optimum("quick", problem, hint=np.zeros(4))
+    assert x[0] > 1000 and not problem.violation(x)
