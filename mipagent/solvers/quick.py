@@ -115,7 +115,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     # From here on, costs are in that unit, and the cutoff is relative to the center.
     cost, margin = problem.cost / unit, max(0.98 * problem.objective_step, 1e-6 * abs(value), 1e-4 * unit) / unit
     cutoff = (request.cutoff - value) / unit if request.hint is None or request.cutoff < np.inf else -margin
-    capped = problem.with_row(cost, -np.inf, cost @ center + cutoff)
+    capped = problem.with_row(cost, -np.inf, float(cost @ center) + cutoff)
     propagator = Propagator(capped)
     if not propagator.probe(rng):
         return Answer("optimal", exact=False)
@@ -124,7 +124,7 @@ def solve(request: Request, listener: Listener) -> Answer:
     scale = np.array([unit, 1.0])[:, None, None]
     up_from = rng.choice([0.1, 0.5] if request.hint is None else [0.1, 0.5, -1.0, -1.0])
     lp = _lp(rows, cost, problem.lower, problem.upper)
-    tree = _tree(problem, center, history / scale, cost @ center + cutoff, margin, up_from)
+    tree = _tree(problem, center, history / scale, float(cost @ center) + cutoff, margin, up_from)
     report_at = time.monotonic() + REPORT_SECONDS
     while True:
         exhausted = branching.search(capped.matrix, propagator.domain, rows, lp, tree, WORK_PER_CALL)
