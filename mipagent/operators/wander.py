@@ -66,7 +66,8 @@ class Wanderer:
         rank = rank if free is None else np.where(free, rank - np.ptp(rank) - 1, rank)
         sub = subproblem(around, workspace(context), rank, fixing)
         part, found = replace(sub.space.problem, cost=sub.project(cost)), [sub.project(x)]
-        limit, shared = seconds * engine["effort"], sub.free if cost is problem.cost else None
+        limit = seconds * engine["effort"]
+        shared = sub.free if cost is problem.cost else None
         exhausted = solve_part(
             context, engine["value"], part, Listener(found.append), found[0], seconds=limit, free=shared
         )

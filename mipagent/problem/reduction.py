@@ -105,10 +105,10 @@ def with_tight_coefficients(problem: Problem) -> Problem:
     least, most = problem.activity_range()
     above, below = most - problem.row_upper, problem.row_lower - least
     capped = below <= 0
-    excess = np.where(capped, above, np.where(above <= 0, below, np.inf))[problem.rows]
-    surplus = np.maximum(np.abs(problem.values) - np.maximum(excess, 1e-6), 0) * problem.integer[problem.columns]
+    excess = np.maximum(np.where(capped, above, np.where(above <= 0, below, np.inf)), 1e-6)[problem.rows]
+    surplus = np.maximum(np.abs(problem.values) - excess, 0) * problem.integer[problem.columns]
     # Next to nothing would be left of such an entry but rounding errors.
-    surplus[surplus > 1e7 * np.maximum(excess, 1e-6)] = 0.0
+    surplus[surplus > 1e7 * excess] = 0.0
     cut = np.sign(problem.values) * surplus
     worst = np.where(
         (problem.values > 0) == capped[problem.rows], problem.upper[problem.columns], problem.lower[problem.columns]

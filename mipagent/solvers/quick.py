@@ -119,8 +119,10 @@ def solve(request: Request, listener: Listener) -> Answer:
     propagator = Propagator(capped)
     if not propagator.probe(rng):
         return Answer("optimal", exact=False)
-    cost, problem = cost + _perturbation(problem, center, rng), _narrowed(problem, propagator)
-    rows, history = _scaled_rows(problem), no_history(len(cost)) if request.history is None else request.history
+    cost = cost + _perturbation(problem, center, rng)
+    problem = _narrowed(problem, propagator)
+    rows = _scaled_rows(problem)
+    history = no_history(len(cost)) if request.history is None else request.history
     scale = np.array([unit, 1.0])[:, None, None]
     up_from = rng.choice([0.1, 0.5] if request.hint is None else [0.1, 0.5, -1.0, -1.0])
     lp = _lp(rows, cost, problem.lower, problem.upper)
